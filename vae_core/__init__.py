@@ -1,0 +1,47 @@
+"""A variational auto-encoder, its ELBO and its training, in the lecture's notation.
+
+Names are imported on first use. Settings, history, datasets, tables and demonstrations need no
+torch, so a web server can use them while other processes train.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .datasets import Dataset as Dataset
+    from .datasets import load_dataset as load_dataset
+    from .errors import Diverged as Diverged
+    from .errors import RunFileError as RunFileError
+    from .errors import SettingsError as SettingsError
+    from .errors import TableError as TableError
+    from .errors import VaeError as VaeError
+    from .evidence import log_evidence as log_evidence
+    from .history import Evaluation as Evaluation
+    from .history import GapPoint as GapPoint
+    from .history import History as History
+    from .history import Point as Point
+    from .history import Score as Score
+    from .model import VAE as VAE
+    from .settings import Settings as Settings
+    from .trainer import Trainer as Trainer
+
+_NAMES = {
+    "datasets": ["Dataset", "load_dataset"],
+    "errors": ["Diverged", "RunFileError", "SettingsError", "TableError", "VaeError"],
+    "evidence": ["log_evidence"],
+    "history": ["Evaluation", "GapPoint", "History", "Point", "Score"],
+    "model": ["VAE"],
+    "settings": ["Settings"],
+    "trainer": ["Trainer"],
+}
+_MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULE_OF[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted([*globals(), *_MODULE_OF])

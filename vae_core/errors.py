@@ -1,0 +1,21 @@
+"""What can go wrong. Every message is plain text, written to be shown to the user."""
+
+
+class VaeError(ValueError):
+    """The base of all errors below."""
+
+
+class SettingsError(VaeError):
+    """A setting is unknown, of the wrong kind or out of range."""
+
+
+class TableError(VaeError):
+    """A CSV file cannot be read as a table of numbers."""
+
+
+class RunFileError(VaeError):
+    """A saved run is damaged, foreign or too large."""
+
+
+class Diverged(VaeError):
+    """Training blew up. The trainer keeps its last good weights and takes no further step."""

@@ -1,0 +1,100 @@
+"""The two halves of a VAE: the encoder q_φ(s|o) and the decoder p_θ(o|s). The prior is N(0, I)."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.distributions import Bernoulli, Independent, Normal
+
+from .datasets import Dataset
+from .settings import Settings
+
+LOG_VAR_RANGE = (-20.0, 10.0)  # keeps exp(log σ²) finite whatever the network puts out
+POINT_SIGMA = 0.01  # a plain auto-encoder's q: a true point would have infinite KL
+FIRST_SIGMA, LEAST_SIGMA = 0.1, 0.01  # of the Gaussian likelihood
+
+
+class Layer(nn.Linear):
+    """A linear layer whose first weights come from the run's own generator."""
+
+    def __init__(self, inputs: int, outputs: int, generator: torch.Generator) -> None:
+        super().__init__(inputs, outputs)
+        for parameter in self.parameters():
+            nn.init.uniform_(parameter, -(inputs**-0.5), inputs**-0.5, generator)
+
+    def reset_parameters(self) -> None:
+        """Leave torch's global generator alone."""
+
+
+def network(sizes: Sequence[int], generator: torch.Generator) -> nn.Sequential:
+    """Linear layers of these sizes with a ReLU between each two."""
+    layers: list[nn.Module] = []
+    for inputs, outputs in pairwise(sizes):
+        layers += [Layer(inputs, outputs, generator), nn.ReLU()]
+    return nn.Sequential(*layers[:-1])
+
+
+class Encoder(nn.Module):
+    """q_φ(s|o) = N(μ(o), diag σ²(o))."""
+
+    def __init__(self, net: nn.Sequential, point: bool = False) -> None:
+        super().__init__()
+        self.net = net
+        self.point = point
+
+    def mean_and_log_var(self, o: Tensor) -> tuple[Tensor, Tensor]:
+        mean, log_var = self.net(o).chunk(2, dim=-1)  # (batch, width) -> 2 × (batch, latent)
+        if self.point:
+            return mean, torch.full_like(mean, 2 * math.log(POINT_SIGMA))
+        return mean, log_var.clamp(*LOG_VAR_RANGE)
+
+    def forward(self, o: Tensor) -> Independent[Normal]:
+        mean, log_var = self.mean_and_log_var(o)
+        return Independent(Normal(mean, (log_var / 2).exp(), validate_args=False), 1, False)
+
+
+class BernoulliDecoder(nn.Module):
+    """p_θ(o|s) = Π Bernoulli(oⱼ; sigmoid(logitⱼ(s))), for pixels that are 0 or 1."""
+
+    def __init__(self, net: nn.Sequential) -> None:
+        super().__init__()
+        self.net = net
+
+    def forward(self, s: Tensor) -> Independent[Bernoulli]:
+        logits = self.net(s)  # (..., latent) -> (..., width)
+        return Independent(Bernoulli(logits=logits, validate_args=False), 1, False)
+
+
+class GaussianDecoder(nn.Module):
+    """p_θ(o|s) = Π N(oⱼ; meanⱼ(s), σⱼ²), with one learned σ for each column."""
+
+    def __init__(self, net: nn.Sequential, width: int) -> None:
+        super().__init__()
+        self.net = net
+        self.log_excess = nn.Parameter(torch.full((width,), math.log(FIRST_SIGMA - LEAST_SIGMA)))
+
+    @property
+    def sigma(self) -> Tensor:
+        """Kept above a floor, or a column that is fitted exactly would score without limit."""
+        return LEAST_SIGMA + self.log_excess.exp()
+
+    def forward(self, s: Tensor) -> Independent[Normal]:
+        mean = self.net(s)  # (..., latent) -> (..., width)
+        return Independent(Normal(mean, self.sigma, validate_args=False), 1, False)
+
+
+class VAE(nn.Module):
+    """o → encoder → (μ, σ) → s = μ + σ·ε → decoder → p_θ(o|s)."""
+
+    def __init__(self, settings: Settings, dataset: Dataset, generator: torch.Generator) -> None:
+        super().__init__()
+        self.latent = latent = settings.latent
+        width, hidden = dataset.width, settings.hidden
+        down = network([width, *hidden, 2 * latent], generator)
+        up = network([latent, *reversed(hidden), width], generator)
+        self.encoder = Encoder(down, point=settings.autoencoder)
+        self.decoder = (
+            BernoulliDecoder(up) if dataset.kind == "images" else GaussianDecoder(up, width)
+        )

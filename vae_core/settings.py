@@ -1,0 +1,192 @@
+"""Everything that decides a training run, checked once, when the record is made."""
+
+import difflib
+import math
+import re
+import reprlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from numbers import Integral, Real
+from typing import Any, Literal, NamedTuple
+
+from .errors import SettingsError
+
+
+class Source(NamedTuple):
+    """A dataset that a run can name. Images get a Bernoulli likelihood, the rest a Gaussian one."""
+
+    title: str
+    kind: Literal["images", "points", "table"]
+
+
+DATASETS = {
+    "mnist": Source("MNIST digits", "images"),
+    "fashion": Source("Fashion-MNIST", "images"),
+    "moons": Source("Two moons", "points"),
+    "ring": Source("Ring", "points"),
+    "clusters": Source("Five clusters", "points"),
+    "penguins": Source("Penguins", "table"),
+    "csv": Source("Your own table", "table"),
+}
+
+
+class Field(NamedTuple):
+    """How a setting is named, explained and limited. For `hidden` the limits are per layer."""
+
+    label: str
+    help: str
+    type: type
+    low: float = 0
+    high: float = 0
+
+
+FIELDS = {
+    "dataset": Field("dataset", "What the model learns.", str),
+    "latent": Field("latent size", "The number of dimensions of s.", int, 1, 128),
+    "hidden": Field(
+        "hidden layers", "The encoder's layer widths; the decoder mirrors them.", tuple, 1, 512
+    ),
+    "beta": Field(
+        "β", "The weight of the KL term in training. The ELBO itself has β = 1.", float, 0, 1000
+    ),
+    "samples": Field("L", "Monte Carlo samples of s per observation.", int, 1, 100),
+    "learning_rate": Field("learning rate", "The step size of the Adam optimiser.", float, 1e-6, 1),
+    "batch_size": Field("batch size", "Observations per step.", int, 1, 4096),
+    "epochs": Field("epochs", "Passes through the training set.", int, 1, 100_000),
+    "seed": Field("seed", "Fixes the first weights, the batches and the noise.", int, 0, 2**32 - 1),
+    "warmup": Field(
+        "KL warm-up", "Epochs over which the KL weight rises from 0 to β.", float, 0, 100_000
+    ),
+    "autoencoder": Field("plain auto-encoder", "Train with no noise and no KL term.", bool),
+}
+MAX_LAYERS = 4
+MAX_DRAWS = 16_384  # batch size × L, which sets the memory that one step needs
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The settings of one run. `FIELDS` explains each; a bad value raises `SettingsError`."""
+
+    dataset: str = "mnist"
+    latent: int = 2
+    hidden: tuple[int, ...] = (128, 64)
+    beta: float = 1.0
+    samples: int = 1
+    learning_rate: float = 0.003
+    batch_size: int = 128
+    epochs: int = 20
+    seed: int = 0
+    warmup: float = 0.0
+    autoencoder: bool = False
+
+    def __post_init__(self) -> None:
+        for name in FIELDS:
+            object.__setattr__(self, name, _checked(name, getattr(self, name)))
+        if self.batch_size * self.samples > MAX_DRAWS:
+            raise SettingsError(
+                f"Batch size × L can be at most {MAX_DRAWS:,}, "
+                f"not {self.batch_size} × {self.samples}. Lower one of them."
+            )
+
+    def changed(self, values: Mapping[str, Any]) -> "Settings":
+        """A copy with these values, which may be text from a link or a command line."""
+        return replace(self, **{name: _parsed(name, value) for name, value in values.items()})
+
+    def as_text(self) -> dict[str, str]:
+        """Every setting as text that `changed` reads back exactly."""
+        return {name: _text(getattr(self, name)) for name in FIELDS}
+
+    def weight_count(self, width: int = 784) -> int:
+        """How many weights and biases the two networks have, for observations this wide."""
+        encoder = pairwise([width, *self.hidden, 2 * self.latent])
+        decoder = pairwise([self.latent, *reversed(self.hidden), width])
+        return sum((inputs + 1) * outputs for inputs, outputs in [*encoder, *decoder])
+
+    def kl_weight(self, epoch: float) -> float:
+        """What multiplies the KL term in the training objective after `epoch` epochs."""
+        if self.autoencoder:
+            return 0.0
+        return self.beta * min(1.0, epoch / self.warmup) if self.warmup else self.beta
+
+
+def suggested_epochs(train_size: int) -> int:
+    """A run length that suits the default batch size: a small table needs many more passes."""
+    batches = math.ceil(train_size / Settings.batch_size)
+    return max(Settings.epochs, int(float(f"{1500 / batches:.1g}")))
+
+
+def labels(runs: Sequence[Settings]) -> list[str]:
+    """Name each run by the settings in which the runs differ, such as 'β = 4, L = 10'."""
+    differing = [name for name in FIELDS if len({getattr(run, name) for run in runs}) > 1]
+    return [", ".join(_describe(run, name) for name in differing or ["dataset"]) for run in runs]
+
+
+def _describe(run: Settings, name: str) -> str:
+    if name == "dataset":
+        return DATASETS[run.dataset].title
+    if name == "autoencoder":
+        return FIELDS[name].label if run.autoencoder else "VAE"
+    return f"{FIELDS[name].label} = {_text(getattr(run, name))}"
+
+
+def _text(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(str, value)) or "none"
+    return str(value).lower().removesuffix(".0")
+
+
+def _refusal(name: str, value: object) -> SettingsError:
+    field = FIELDS[name]
+    low, high = (f"{limit:,f}".rstrip("0").rstrip(".") for limit in (field.low, field.high))
+    wanted = {
+        str: "one of " + ", ".join(DATASETS),
+        bool: "true or false",
+        int: f"a whole number from {low} to {high}",
+        float: f"a number from {low} to {high}",
+        tuple: f"up to {MAX_LAYERS} widths from {low} to {high}, such as 128,64",
+    }[field.type]
+    named = name if name == field.label.replace(" ", "_") else f"{name} ({field.label})"
+    return SettingsError(f"The setting {named} must be {wanted}, not {reprlib.repr(value)}.")
+
+
+def _within(field: Field, value: Any, kind: type) -> bool:
+    return (
+        not isinstance(value, bool) and isinstance(value, kind) and field.low <= value <= field.high
+    )  # type: ignore[operator]
+
+
+def _checked(name: str, value: Any) -> Any:
+    """The value in its setting's own type, if it is allowed."""
+    field = FIELDS[name]
+    if field.type is tuple:
+        widths = isinstance(value, tuple | list) and len(value) <= MAX_LAYERS
+        if widths and all(_within(field, width, Integral) for width in value):
+            return tuple(int(width) for width in value)
+    elif field.type in (int, float):
+        if _within(field, value, Integral if field.type is int else Real):
+            return field.type(value)
+    elif isinstance(value, field.type) and (field.type is bool or value in DATASETS):
+        return value
+    raise _refusal(name, value)
+
+
+_SWITCH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+
+
+def _parsed(name: str, value: Any) -> Any:
+    """Text turned into its setting's type. Other values pass through, to be checked later."""
+    if name not in FIELDS:
+        close = difflib.get_close_matches(name[:40], FIELDS, n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(FIELDS)}."
+        raise SettingsError(f"There is no setting {reprlib.repr(name)}. {hint}")
+    if not isinstance(value, str):
+        return value
+    kind, text = FIELDS[name].type, value.strip().lower()
+    try:
+        if kind is tuple:
+            widths = [] if text == "none" else re.findall(r"[^\s,()\[\]]+", text)
+            return tuple(int(width) for width in widths)
+        return _SWITCH[text] if kind is bool else kind(text)
+    except (KeyError, ValueError):
+        raise _refusal(name, value) from None

@@ -1,0 +1,172 @@
+"""Stochastic gradient ascent on the ELBO, one minibatch at a time."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .datasets import Dataset, load_dataset
+from .elbo import elbo_terms, evaluate
+from .errors import Diverged, SettingsError
+from .history import Evaluation, History, Point, Score
+from .model import VAE
+from .optimiser import Adam
+from .settings import Settings
+
+CURVE_ROWS = 1000  # test observations behind each point of the test curve
+POINT_EVERY = 16_000  # training observations between points, once the steep start is over
+HOPELESS = 1e9  # an objective beyond this many nats has diverged, though it is still finite
+
+
+@dataclass
+class Tally:
+    """Sums over the training observations seen since the last point of the curves."""
+
+    steps: int = 0
+    rows: int = 0
+    reconstruction: float = 0.0
+    kl: float = 0.0
+
+    def add(self, score: Score, rows: int) -> None:
+        self.steps += 1
+        self.rows += rows
+        self.reconstruction += rows * score.reconstruction
+        self.kl += rows * score.kl
+
+    def mean(self) -> Score:
+        return Score(self.reconstruction / self.rows, self.kl / self.rows)
+
+
+class Trainer:
+    """One run. Its settings alone decide it: pausing, evaluating or other runs change nothing.
+
+    `dataset` is needed only for a table of the user's own, under `Settings(dataset="csv")`.
+    """
+
+    def __init__(self, settings: Settings, dataset: Dataset | None = None) -> None:
+        self.settings = settings
+        self.dataset = dataset or load_dataset(settings.dataset)
+        if self.dataset.name != settings.dataset:
+            raise SettingsError(
+                f"The settings name {settings.dataset}, but the data is {self.dataset.name}."
+            )
+        self.generator = torch.Generator().manual_seed(settings.seed)
+        self.model = VAE(settings, self.dataset, self.generator)
+        self.optimiser = Adam(self.model, settings.learning_rate)
+        self.steps = 0
+        self.diverged: str | None = None  # why the run has stopped, if it has
+        self.tally = Tally()
+        self.curve_split = self.dataset.test_split.spread(CURVE_ROWS)
+        self._good_weights = self.optimiser.weights.clone()
+        self._shuffled_for, self._order = -1, np.arange(0)
+        first = evaluate(self.model, self.dataset.train_split.spread(CURVE_ROWS))
+        self.history = History([self._point(Score(first.reconstruction, first.kl))])
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return math.ceil(len(self.dataset.train_split) / self.settings.batch_size)
+
+    @property
+    def total_steps(self) -> int:
+        return self.settings.epochs * self.steps_per_epoch
+
+    @property
+    def epoch(self) -> float:
+        return self.steps / self.steps_per_epoch
+
+    @property
+    def seen(self) -> int:
+        """How many training observations the steps so far have used."""
+        epochs, batches = divmod(self.steps, self.steps_per_epoch)
+        return epochs * len(self.dataset.train_split) + batches * self.settings.batch_size
+
+    @property
+    def progress(self) -> float:
+        return min(1.0, self.steps / self.total_steps)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the planned epochs are done. `step` goes on regardless."""
+        return self.steps >= self.total_steps
+
+    def step(self) -> Score:
+        """Learn from one minibatch, and return its score from before the update."""
+        if self.diverged:
+            raise Diverged(self.diverged)
+        o = self._minibatch()
+        kl_weight = self.settings.kl_weight(self.epoch)
+        score = self._gradient(o, self._noise(len(o)), kl_weight)
+        self._stop_if_diverged(score)
+        self._good_weights.copy_(self.optimiser.weights)
+        self.optimiser.climb()
+        self.steps += 1
+        self.tally.add(score, len(o))
+        self._record()
+        return score
+
+    def evaluate(self) -> Evaluation:
+        """The ELBO and its terms over the whole test set."""
+        return evaluate(self.model, self.dataset.test_split)
+
+    def now(self) -> Point:
+        """Where the curves stand at this very step. Nothing is recorded."""
+        return self._point(self.tally.mean()) if self.tally.steps else self.history.points[-1]
+
+    def _minibatch(self) -> Tensor:
+        """The next rows of this epoch's shuffle, which follows from the seed and the epoch."""
+        epoch, batch = divmod(self.steps, self.steps_per_epoch)
+        if epoch != self._shuffled_for:
+            shuffler = np.random.default_rng([self.settings.seed, epoch])
+            self._shuffled_for, self._order = (
+                epoch,
+                shuffler.permutation(len(self.dataset.train_split)),
+            )
+        size = self.settings.batch_size
+        return self.dataset.train_split.tensor(self._order[batch * size : (batch + 1) * size])
+
+    def _noise(self, rows: int) -> Tensor:
+        if self.settings.autoencoder:
+            return torch.zeros(1, rows, self.model.latent)
+        return torch.randn(self.settings.samples, rows, self.model.latent, generator=self.generator)
+
+    def _gradient(self, o: Tensor, epsilon: Tensor, kl_weight: float) -> Score:
+        """Leave the objective's gradient in the parameters' `.grad`."""
+        self.optimiser.gradient.zero_()
+        with torch.enable_grad():
+            terms = elbo_terms(self.model, o, epsilon)
+            terms.objective(kl_weight).backward()
+        return Score(terms.reconstruction.mean().item(), terms.kl.mean().item())
+
+    def _record(self) -> None:
+        """Add a point when one is due: at every step at first, then further and further apart."""
+        due = self.tally.steps >= min(self.steps // 8, POINT_EVERY // self.settings.batch_size)
+        if due or self.steps == self.total_steps:
+            point = self.now()
+            self._stop_if_diverged(point.test)
+            if due:
+                self.history.add(point)
+                self.tally = Tally()
+
+    def _point(self, train: Score) -> Point:
+        test = evaluate(self.model, self.curve_split)
+        kl_weight = self.settings.kl_weight(self.epoch)
+        return Point(
+            self.steps,
+            self.epoch,
+            train,
+            Score(test.reconstruction, test.kl),
+            kl_weight,
+            test.active,
+        )
+
+    def _stop_if_diverged(self, score: Score) -> None:
+        if abs(score.elbo) < HOPELESS:  # false for NaN too
+            return
+        self.optimiser.weights.copy_(self._good_weights)
+        self.diverged = (
+            f"Training diverged at step {self.steps:,} and was stopped. The last good weights "
+            f"are kept. Try a learning rate below {self.settings.learning_rate:g}."
+        )
+        raise Diverged(self.diverged)
