@@ -1,0 +1,12 @@
+"""The entry point: `streamlit run app.py`."""
+
+import streamlit as st
+
+from elbo_lab import navigation, server
+
+app = st.App(
+    navigation.show_page,
+    routes=server.routes(),
+    lifespan=server.lifespan,
+    on_script_error=navigation.apologise,
+)

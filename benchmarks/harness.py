@@ -1,0 +1,127 @@
+"""A real server and a real browser, for benchmarks, browser tests and screenshots."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from elbo_lab.site import ROOT
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_for(url: str, process: subprocess.Popen[bytes], seconds: float = 120) -> bool:
+    """Wait until the process answers at the URL, and say whether it did."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + seconds
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), direct.open(url, timeout=5):
+            return True
+        time.sleep(0.1)
+    return False
+
+
+@dataclass
+class Server:
+    url: str
+    port: int
+    process: subprocess.Popen[bytes]
+    log_file: Path
+
+    def log(self) -> str:
+        return self.log_file.read_text("utf-8")
+
+    def processes(self) -> list[psutil.Process]:
+        main = psutil.Process(self.process.pid)
+        return [main, *main.children(recursive=True)]
+
+    def megabytes(self) -> float:
+        """Memory of the server and its workers, shared pages counted once (PSS; Linux)."""
+        return float(sum(process.memory_full_info().pss for process in self.processes())) / 1e6
+
+    def stop(self) -> None:
+        self.process.terminate()
+        try:
+            self.process.wait(15)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+
+@contextmanager
+def serve(
+    *flags: str,
+    env: Mapping[str, str] | None = None,
+    port: int | None = None,
+    base: str = "",
+    command: Sequence[str] = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")),
+) -> Iterator[Server]:
+    """Serve the app on loopback, from an empty folder, under the sub-path `base`."""
+    port = port or free_port()
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
+        process = subprocess.Popen(
+            [*command, f"--server.port={port}", f"--server.baseUrlPath={base}", *flags],
+            env={**os.environ, **(env or {})},
+            cwd=folder,
+            stdout=log,
+            stderr=log,
+        )
+        url = f"http://localhost:{port}/{base}".rstrip("/")
+        server = Server(url, port, process, Path(log.name))
+        try:
+            if not wait_for(f"{url}/_stcore/health", process):
+                raise RuntimeError(f"The server did not start:\n{server.log()}")
+            yield server
+        finally:
+            server.stop()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The Chromium on PATH, or else the one that Playwright installed."""
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+def settle(page: Page) -> None:
+    """Wait until the page has been drawn once and no script is running."""
+    page.locator("h1").first.wait_for()
+    page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+    page.wait_for_function("!document.querySelector('[data-testid=stSkeleton], .lab-plot:empty')")
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    return sorted(values)[round(share * (len(values) - 1))]
+
+
+def report(
+    what: str,
+    value: float,
+    unit: str = "",
+    *,
+    least: float | None = None,
+    most: float | None = None,
+) -> None:
+    """Print a figure and, if it has a target, whether that was met."""
+    line = f"{what:64} {value:10,.{0 if abs(value) >= 1000 else 2}f} {unit:10}"
+    if least is not None:
+        line += f" at least {least:g}: {'met' if value >= least else 'MISSED'}"
+    if most is not None:
+        line += f" at most {most:g}: {'met' if value <= most else 'MISSED'}"
+    print(line.rstrip(), flush=True)

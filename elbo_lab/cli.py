@@ -1,0 +1,49 @@
+"""The `elbo-lab` command: serve the app, or hand over to a subcommand."""
+
+import argparse
+import importlib
+import os
+import sys
+from importlib import metadata
+
+from elbo_lab.site import ROOT
+
+COMMANDS = {
+    "graph": "factorize, question or convert a graph file",
+    "train": "train a VAE without a browser",
+    "exercises": "write a practice sheet and its answer key",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if argv and argv[0] in COMMANDS:
+        status: int = importlib.import_module(f"elbo_lab.commands.{argv[0]}").main(argv[1:])
+        return status
+    return serve(argv)
+
+
+def serve(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="elbo-lab",
+        usage="elbo-lab [--course FILE] [Streamlit's flags]\n       elbo-lab COMMAND [--help] ...",
+        description="Serve ELBO Lab. Other flags, such as --server.port 8080, go to Streamlit.",
+        epilog="commands:\n" + "\n".join(f"  {name:14} {job}" for name, job in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--course", metavar="FILE", help="default: course.toml, if it is here")
+    parser.add_argument("--version", action="version", version=metadata.version("elbo-lab"))
+    options, flags = parser.parse_known_args(argv)
+    if flags and not flags[0].startswith("-"):
+        parser.exit(2, f"elbo-lab: no command {flags[0]!r}; there are {', '.join(COMMANDS)}\n")
+
+    # Imported late, so that the subcommands start quickly.
+    from streamlit.web.cli import main as streamlit
+
+    from elbo_lab import course
+
+    if options.course:
+        os.environ[course.VARIABLE] = options.course
+    streamlit(["run", str(ROOT / "app.py"), *flags], prog_name="streamlit")
+    return 0

@@ -1,0 +1,1 @@
+"""The subcommands of `elbo-lab`, one module each."""

@@ -1,0 +1,33 @@
+"""Browser-side components. Each is a Python module with a .js and perhaps a .css beside it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from elbo_lab.server import SCRIPTS_PATH
+from elbo_lab.site import PACKAGE
+
+LOADER = "export default (await import(at)).default;"
+
+
+def component(module_file: str, *, isolate_styles: bool = True) -> Callable[..., Any]:
+    """Return the mounting command for the script and stylesheet named like this module.
+
+    The script is an ES module whose default export is the renderer, and may import its neighbours.
+    The browser fetches it once: Streamlit would resend inline code with every update.
+    """
+    module = Path(module_file)
+    address = f"{SCRIPTS_PATH}/{module.relative_to(PACKAGE).with_suffix('.js').as_posix()}"
+    loader = f"const at = new URL('{address}', document.baseURI);\n{LOADER}"
+    stylesheet = module.with_suffix(".css")
+    css = stylesheet.read_text("utf-8") if stylesheet.exists() else None
+    name = "_".join(module.relative_to(PACKAGE).with_suffix("").parts)
+
+    def mount(**arguments: Any) -> Any:
+        # Registering is cheap, and at import time there may be no server to register with yet.
+        render = st.components.v2.component(name, js=loader, css=css, isolate_styles=isolate_styles)
+        return render(**arguments)
+
+    return mount

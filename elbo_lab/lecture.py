@@ -1,0 +1,75 @@
+"""The map of the lecture: its topics in order, and its notation."""
+
+from dataclasses import dataclass, field
+
+from elbo_lab.palette import ELBO, EVIDENCE, GAP, KL, RECONSTRUCTION, Quantity
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    line: str
+    page: str
+    query: dict[str, str] = field(default_factory=dict)
+
+
+PARTS = {
+    "Variational inference": (
+        Topic("The VAE", "An observation becomes a distribution over states, and back.", "inside"),
+        Topic("KL divergence", "How far one distribution is from another, by direction.", "kl"),
+        Topic("Maximum likelihood", "The least KL from the data is the best likelihood.", "kl"),
+        Topic("The bound", "Why log p(o) = ELBO + gap, one line at a time.", "elbo"),
+        Topic("Its two terms", "The ELBO is reconstruction minus KL to the prior.", "elbo"),
+        Topic("A dataset", "Add up the bounds, climb, and watch digits form.", "train"),
+        Topic("Monte Carlo", "Estimate the bound, and its gradient, from L draws.", "monte-carlo"),
+    ),
+    "Directed graphical models": (
+        Topic("Conditional independence", "Two definitions, checked in numbers.", "independence"),
+        Topic("Graphs", "Nodes, arrows and no cycle: draw your own.", "graph"),
+        Topic("Factorization", "One factor for each node, given its parents.", "graph"),
+        Topic("Topological order", "Remove the nodes without parents, and repeat.", "graph"),
+        Topic("d-separation", "Three rules decide every path. Try them on questions.", "practice"),
+        Topic(
+            "The running example",
+            "Observing E splits six nodes into three blocks.",
+            "graph",
+            {"g": "D->E;D->G;E->F;E->H;G->H;E->I", "a": "D,G,H", "b": "F,I", "given": "E"},
+        ),
+    ),
+    "Sequences": (
+        Topic("State space models", "The graph says what an encoder must look at.", "sequences"),
+    ),
+}
+
+NOTATION = {
+    r"$o,\ O,\ N$": "an observation, the dataset, its size",
+    r"$s$": "the latent state",
+    r"$p^*(o)$": "the distribution that the data really comes from",
+    r"$p_\theta(s)$": "the prior",
+    r"$p_\theta(o \mid s)$": "the decoder",
+    r"$p_\theta(s \mid o)$": "the true posterior",
+    r"$p_\theta(o)$": "the evidence",
+    r"$q_\phi(s \mid o)$": "the encoder: a Gaussian with diagonal covariance",
+    r"$\mathcal{L}(\theta, \phi; o)$": (
+        "the ELBO, also called variational lower bound or negative variational free energy"
+    ),
+    r"$L$": "Monte Carlo samples per observation",
+    r"$\mathrm{pa}(x)$": "the parents of $x$",
+    r"$A \perp B \mid C$": "$A$ is independent of $B$ given $C$",
+}
+
+
+def _named(quantity: Quantity, formula: str) -> str:
+    return quantity.tex(rf"\underbrace{{{formula}}}_{{\text{{{quantity.name}}}}}")
+
+
+BOUND = "{} = {} + {}".format(
+    EVIDENCE.tex(r"\log p_\theta(o)"),
+    _named(ELBO, r"\mathcal{L}"),
+    _named(GAP, r"\mathrm{KL}(q_\phi \,\|\, p_\theta(s \mid o))"),
+)
+TERMS = "{} = {} - {}".format(
+    _named(ELBO, r"\mathcal{L}"),
+    _named(RECONSTRUCTION, r"\mathbb{E}_q[\log p_\theta(o \mid s)]"),
+    _named(KL, r"\mathrm{KL}(q_\phi \,\|\, p_\theta(s))"),
+)

@@ -1,0 +1,58 @@
+"""One name and one colour per quantity, in every formula, curve and bar.
+
+Python always uses a quantity's `colour`. In the dark theme the stylesheet and the plot component
+exchange it for its lighter twin. In a component's CSS it is `var(--lab-KEY)`.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Quantity:
+    key: str
+    name: str
+    colour: str
+    on_dark: str
+
+    def tex(self, formula: str) -> str:
+        """The formula in this colour, as LaTeX."""
+        return rf"\textcolor{{{self.colour}}}{{{formula}}}"
+
+    def fill(self, opacity: float = 0.25) -> str:
+        """A see-through version, for shaded areas."""
+        return f"rgba({_channels(self.colour)}, {opacity})"
+
+
+EVIDENCE = Quantity("evidence", "log p(o)", "#3b4252", "#d8dee9")
+ELBO = Quantity("elbo", "ELBO", "#1d5fc4", "#6fa8ff")
+RECONSTRUCTION = Quantity("reconstruction", "reconstruction", "#0b7a5b", "#3fcf9f")
+KL = Quantity("kl", "KL to prior", "#b45309", "#f5a742")
+GAP = Quantity("gap", "gap", "#c2256e", "#ff7eb3")
+
+Q = Quantity("q", "q", "#7440d0", "#b99aff")
+"""The approximation: the encoder's Gaussian, or whatever is fitted to p."""
+P = Quantity("p", "p", "#0e7490", "#4cc9e6")
+"""What q should match: the true posterior, or a target distribution."""
+PRIOR = Quantity("prior", "prior", "#6b7280", "#9ca3af")
+
+QUANTITIES = (EVIDENCE, ELBO, RECONSTRUCTION, KL, GAP, Q, P, PRIOR)
+
+CLASSES = (
+    *("#4e79a7", "#f28e2b", "#e15759", "#2bb5b0", "#59a14f"),
+    *("#d4b106", "#b07aa1", "#ff8fa3", "#9c755f", "#8d8d8d"),
+)
+"""For categories that are not quantities, such as digits or encoders. They suit both themes."""
+
+
+def _channels(colour: str) -> str:
+    return ", ".join(map(str, bytes.fromhex(colour[1:])))
+
+
+def stylesheet() -> str:
+    """Define `--lab-KEY`, and apply it to whatever `Quantity.tex` coloured."""
+    return "".join(
+        f":root{{--lab-{q.key}:light-dark({q.colour},{q.on_dark})}}"
+        f'.katex [style*="{q.colour}"],.katex [style*="rgb({_channels(q.colour)})"]'
+        f"{{color:var(--lab-{q.key})!important}}"
+        for q in QUANTITIES
+    )

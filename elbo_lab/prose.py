@@ -1,0 +1,35 @@
+"""The recurring kinds of text on a page, and how users' own text stays text."""
+
+import html
+import re
+
+import streamlit as st
+
+WORD_JOINER = "\u2060"
+
+
+def escape_markdown(text: str) -> str:
+    """Make text show as typed in Streamlit's Markdown, labels included.
+
+    Streamlit looks for `:emoji:`, addresses and arrows after backslashes are gone, so those are
+    broken up by an invisible character instead.
+    """
+    text = re.sub(
+        r"(:(?=\S)|@|(?<=www)(?=\.)|[<-](?=[-=])|[->](?=[>=]))", rf"\1{WORD_JOINER}", text
+    )
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text).replace("\n", " ")
+
+
+def escape_plotly(text: str) -> str:
+    """Make text show as typed in a chart, whose labels read tags and `%{templates}`."""
+    return html.escape(text, quote=False).replace("%{", "%&#123;")
+
+
+def watch_out(text: str) -> None:
+    """Point out a slip that students meet in their notes. The text is Markdown."""
+    st.warning(f"**Watch out.** {text}")
+
+
+def things_to_try(*suggestions: str) -> None:
+    """List two or three experiments, in Markdown."""
+    st.markdown("**Things to try**\n" + "".join(f"\n- {line}" for line in suggestions))

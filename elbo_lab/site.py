@@ -1,0 +1,36 @@
+"""The app's pages, in the order of the lecture."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+# The folder with app.py, pages/ and .streamlit/. A wheel carries it inside the package.
+ROOT = PACKAGE / "web" if (PACKAGE / "web").is_dir() else PACKAGE.parent
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    """What a course file calls it, and its path in a link."""
+    title: str
+
+    @property
+    def script(self) -> Path:
+        return ROOT / "pages" / f"{self.name.replace('-', '_')}.py"
+
+
+PAGES = {
+    page.name: page
+    for page in (
+        Page("start", "Start"),
+        Page("kl", "KL divergence"),
+        Page("elbo", "The ELBO"),
+        Page("monte-carlo", "Monte Carlo"),
+        Page("train", "Train a VAE"),
+        Page("inside", "Inside the VAE"),
+        Page("independence", "Conditional independence"),
+        Page("graph", "Graph editor"),
+        Page("practice", "Practice"),
+        Page("sequences", "Sequences"),
+    )
+}
