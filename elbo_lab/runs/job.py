@@ -1,0 +1,68 @@
+"""What the run service needs from something that trains."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any, Protocol
+
+Frame = dict[str, Any]
+
+
+class JobError(Exception):
+    """A job cannot be made or cannot go on. The message is written for the visitor."""
+
+
+class Job(Protocol):
+    """Something that trains in small steps. It lives in a worker process and may use torch."""
+
+    @property
+    def finished(self) -> bool:
+        """Whether there is nothing left to do."""
+
+    def step(self) -> None:
+        """Make one small update. The Step button calls this once, a running job over and over."""
+
+    def frame(self) -> Frame:
+        """Return what there is to draw, as plain data and numpy arrays but no tensors."""
+
+    def save(self) -> bytes | None:
+        """Return the whole job, for its factory to take as `saved=`, or None if it cannot be saved.
+
+        An idle job that can be saved leaves memory when others need the room.
+        """
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a job: "module:factory", named so that the server need not import it."""
+
+    factory: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def build(self) -> Job:
+        job: Job = resolve_name(self.factory)(**self.options)
+        return job
+
+    def without_files(self) -> "Recipe":
+        """Return the recipe less any uploaded bytes, which are too large to keep around."""
+        kept = {name: value for name, value in self.options.items() if not isinstance(value, bytes)}
+        return Recipe(self.factory, kept)
+
+
+@dataclass(frozen=True)
+class Report:
+    """A worker's news of one run. `frame` is None when an error left nothing new to draw."""
+
+    run: int
+    frame: Frame | None
+    finished: bool = False
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A worker's answer to one request."""
+
+    request: int
+    value: Any = None
+    error: str = ""
