@@ -8,13 +8,15 @@ from vae_core.lessons.distributions import Array
 
 Objective = Callable[[Array], tuple[float, Array]]  # parameters -> (value, gradient)
 
-LONGEST_STEP = 0.1  # short enough not to leap from one hill to the next
 MOST_STEPS = 1000
 FLAT = 1e-5  # a gradient this small counts as the top
 
 
-def ascend(objective: Objective, start: Array) -> Array:
-    """Follow the gradient to the top of the nearest hill. One row per step, each one higher."""
+def ascend(objective: Objective, start: Array, longest_step: float) -> Array:
+    """Follow the gradient to the top of the nearest hill. One row per step, each one higher.
+
+    Steps are kept short, so as not to leap from one hill to the next.
+    """
     path = [start]
     value, gradient = objective(start)
     rate = 1.0
@@ -22,7 +24,7 @@ def ascend(objective: Objective, start: Array) -> Array:
         steepness = float(np.linalg.norm(gradient))
         if steepness < FLAT:
             break
-        rate = min(rate, LONGEST_STEP / steepness)
+        rate = min(rate, longest_step / steepness)
         step = rate * gradient
         next_value, next_gradient = objective(path[-1] + step)
         if next_value <= value:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vae_core.lessons.ascent import ascend
+from vae_core.lessons.ascent import ascend, milestones
 from vae_core.lessons.distributions import Array, Gaussian, Mixture
 from vae_core.lessons.divergence import integrated_kl
 
@@ -29,14 +29,14 @@ def reverse_kl(p: Mixture, q: Gaussian) -> tuple[float, Array]:
 
 
 def fit(direction: Direction, p: Mixture, start: Gaussian) -> list[Gaussian]:
-    """q after every step of gradient descent, from the start to the nearest minimum."""
+    """Milestones of gradient descent, from the start to the nearest minimum."""
 
     def minus_kl(parameters: Array) -> tuple[float, Array]:
         kl, gradient = direction(p, _gaussian(parameters))
         return -kl, -gradient
 
-    path = ascend(minus_kl, np.array([start.mean, math.log(start.std)]))
-    return [_gaussian(parameters) for parameters in path]
+    path = ascend(minus_kl, np.array([start.mean, math.log(start.std)]), longest_step=0.05)
+    return [_gaussian(path[step]) for step in milestones(path)]
 
 
 def sits_on_one_hump(p: Mixture, q: Gaussian) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
+from functools import cached_property, lru_cache
 from statistics import fmean
 
 import numpy as np
@@ -26,6 +27,7 @@ class Fit:
     qs: tuple[Gaussian, ...]
     step: int = 0
 
+    @cached_property
     def bounds(self) -> list[Bound]:
         """The bound of each observation."""
         return [bound(self.model, o, q) for o, q in zip(self.observations, self.qs, strict=True)]
@@ -39,6 +41,11 @@ def total(bounds: Sequence[Bound]) -> Bound:
 def mean_elbo(bounds: Sequence[Bound]) -> float:
     """The ELBO per observation. A random minibatch's estimates the whole dataset's."""
     return fmean(each.elbo for each in bounds)
+
+
+def minibatch(size: int, dataset_size: int, seed: int) -> list[int]:
+    """The places of `size` different observations, all equally likely to be picked."""
+    return sorted(np.random.default_rng(seed).permutation(dataset_size)[:size].tolist())
 
 
 def elbo_and_gradient(
@@ -79,7 +86,7 @@ def optimise(start: Fit, *, theta_too: bool = False) -> list[Fit]:
 
     theta = [start.model.weight, start.model.bias]
     phi = [q.mean for q in start.qs] + [math.log(q.std) for q in start.qs]
-    path = ascend(elbo, np.array(theta + phi))
+    path = ascend(elbo, np.array(theta + phi), longest_step=0.03 * len(o))
     return [fit_at(step) for step in milestones(path)]
 
 
@@ -88,6 +95,7 @@ def optimise_q(model: Model, o: float, start: Gaussian) -> list[Gaussian]:
     return [fit.qs[0] for fit in optimise(Fit(model, (o,), (start,)))]
 
 
+@lru_cache(maxsize=256)
 def least_gap(model: Model, o: float) -> float:
     """The gap left by the best of all Gaussians.
 

@@ -78,7 +78,7 @@ class LinearGaussian(Model):
 
 
 class SquareGaussian(Model):
-    """o|s ~ N(weight · s² + bias, 1). s and −s decode alike, so the posterior can have two humps."""
+    """o|s ~ N(weight · s² + bias, 1). s and −s decode alike, so p(s|o) can have two humps."""
 
     def feature(self, s: Array) -> Array:
         return s**2

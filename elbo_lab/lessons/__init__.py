@@ -1,0 +1,1 @@
+"""The views and figures of the three lessons on variational inference."""

@@ -1,0 +1,101 @@
+"""KL between two Gaussians: by formula, as an area, and as an average over draws."""
+
+import numpy as np
+import streamlit as st
+
+from elbo_lab.components.plot import plot
+from elbo_lab.lessons import controls, figures
+from elbo_lab.lessons.kl.directions import FORWARD, REVERSE, TEX_P, TEX_Q, Direction
+from elbo_lab.lessons.layout import Reading, notes, number, readout
+from elbo_lab.palette import PRIOR, P, Q
+from vae_core.lessons import Gaussian, gaussian_kl
+from vae_core.lessons.divergence import SampledKL, integrand, integrated_kl, sampled_kl
+
+S = np.linspace(-6, 6, 241)
+
+
+def show() -> None:
+    st.markdown(
+        rf"For densities the sum becomes an area, which is also an average over draws from "
+        rf"${TEX_P}$: $\;\mathrm{{KL}}({TEX_P} \,\|\, {TEX_Q}) = "
+        rf"\int {TEX_P} \log({TEX_P}/{TEX_Q}) \,ds = "
+        rf"\mathbb{{E}}_{{{TEX_P}}}[\log {TEX_P} - \log {TEX_Q}]$."
+    )
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        for_p, for_q = st.columns(2, gap="medium")
+        with for_p:
+            p = _sliders("p", Gaussian(1.0, 0.5))
+        with for_q:
+            q = _sliders("q", Gaussian(0.0, 1.0))
+    with right:
+        slider, button = st.columns(2, vertical_alignment="center")
+        with slider:
+            draws = controls.count("Draws", "kl_draws", 1000)
+        with button:
+            seed = controls.seed("kl_seed")
+    picture = st.container()
+    direction = REVERSE if controls.switch("Turn it round: KL(q‖p)", "kl_reversed") else FORWARD
+
+    first, second = direction.order(p, q)
+    exact, sampled = gaussian_kl(first, second), sampled_kl(first, second, draws, seed)
+    left, right = picture.columns([3, 2], gap="large")
+    with left:
+        readout(
+            Reading(direction.first, exact, f"{direction.name}, closed form"),
+            "=",
+            Reading(direction.first, integrated_kl(first, second), "shaded area"),
+        )
+        _densities(direction, p, q)
+    with right:
+        average = f"{number(sampled.averages[-1])} ± {number(sampled.standard_errors[-1])}"
+        readout("≈", Reading(direction.first, average, "average over draws ± standard error"))
+        _averages(direction, sampled, exact)
+    notes(
+        "Area below the axis counts as negative. For two Gaussians the integral has a closed "
+        r"form, $\log\frac{\sigma_q}{\sigma_p} + \frac{\sigma_p^2 + (\mu_p - \mu_q)^2}"
+        r"{2\sigma_q^2} - \frac12$, which a VAE uses at every step. Most other pairs have none, "
+        "and then the average over draws is the form that still works.",
+        "Raise the number of draws and watch the average settle on the closed form.",
+        "Make q narrower than p, then wider. Which mistake costs more?",
+        "With one or two draws, find a negative average. Only the exact KL is never negative.",
+    )
+
+
+def _sliders(name: str, default: Gaussian) -> Gaussian:
+    keys = (f"{name}_mean", f"{name}_std")
+    return controls.gaussian(name, keys, default, reach=2.0, widths=(0.3, 1.5))
+
+
+def _densities(direction: Direction, p: Gaussian, q: Gaussian) -> None:
+    shaded = integrand(*direction.order(p, q), S)
+    top = figures.room_for(shaded.max(), 1.5)
+    area = figures.area(S, shaded, direction.first, direction.term)
+    area["line"]["width"] = 0.5
+    plot(
+        "continuous-densities",
+        [figures.curve(S, p.density(S), P), figures.curve(S, q.density(S), Q, dash="dash"), area],
+        {"xaxis": figures.axis("s", S[0], S[-1]), "yaxis": figures.axis("density", -top / 3, top)},
+        height=figures.HEIGHT,
+        description=f"The densities p and q, with the integrand of {direction.name} shaded",
+    )
+
+
+def _averages(direction: Direction, sampled: SampledKL, exact: float) -> None:
+    counts = np.unique(np.geomspace(1, len(sampled.averages), 150).round().astype(int))
+    averages = sampled.averages[counts - 1]
+    top = figures.room_for(exact + 1.5 * sampled.standard_errors[0], 2)
+    plot(
+        "continuous-averages",
+        [
+            figures.curve([1, 10_000], [exact, exact], PRIOR, "closed form", "dash"),
+            figures.curve(counts, averages, direction.first, "average so far"),
+            figures.dots(counts[-1:], averages[-1:], direction.first),
+        ],
+        {
+            "xaxis": figures.axis("draws", -0.1, 4.1, type="log", dtick=1),
+            "yaxis": figures.axis("nats", -top / 3, top),
+        },
+        height=figures.HEIGHT,
+        description="The average over draws approaches the closed form as draws are added",
+    )

@@ -1,0 +1,106 @@
+"""Least KL is maximum likelihood."""
+
+import numpy as np
+import streamlit as st
+
+from elbo_lab.components.plot import plot
+from elbo_lab.lessons import controls, figures
+from elbo_lab.lessons.layout import Reading, notes, number, readout
+from elbo_lab.palette import EVIDENCE, PRIOR, P, Q
+from vae_core.lessons import gaussian_kl
+from vae_core.lessons.distributions import Array
+from vae_core.lessons.likelihood import (
+    SOURCE,
+    average_log_likelihood,
+    draw_dataset,
+    expected_log_likelihood,
+    kl_curve,
+    model_at,
+    most_likely_theta,
+)
+
+THETAS = np.linspace(-1, 3, 81)
+OS = np.linspace(-3, 5, 161)
+MOST_SHOWN = 200  # observations drawn as ticks; more would only be a solid line
+
+TEX_SOURCE, TEX_MODEL = P.tex("p^*"), Q.tex(r"p_\theta")
+KL_NAME, LOSS_NAME = "KL(p*‖p<sub>θ</sub>)", "−E[log p<sub>θ</sub>(o)]"
+
+
+def show() -> None:
+    st.markdown(
+        rf"Data comes from ${TEX_SOURCE}$ = N(1, 0.5²), and our model is ${TEX_MODEL}$ = N(θ, 1). "
+        rf"$\;\mathrm{{KL}}({TEX_SOURCE} \,\|\, {TEX_MODEL}) = "
+        + EVIDENCE.tex(r"-\mathbb{E}_{p^*}[\log p_\theta(o)]")
+        + f"- {PRIOR.tex('H(p^*)')}$, and the entropy $H$ does not depend on θ."
+    )
+    first, second, third = st.columns([2, 2, 1.2], gap="large", vertical_alignment="center")
+    with first:
+        theta = controls.slider("The model’s mean θ", "theta", (-1.0, 3.0), 0.0, 0.05)
+    with second:
+        size = controls.count("Observations N", "data_size", 5)
+    with third:
+        observations = draw_dataset(SOURCE, size, controls.seed("data_seed"))
+
+    kl, loss = gaussian_kl(SOURCE, model_at(theta)), -float(expected_log_likelihood(SOURCE, theta))
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        readout(
+            Reading(P, kl, "KL from p*"),
+            "=",
+            Reading(EVIDENCE, loss, "−expected log-likelihood"),
+            "−",
+            Reading(PRIOR, SOURCE.entropy, "entropy of p*"),
+        )
+        _curves(theta, kl, loss, observations)
+    with right:
+        average = float(average_log_likelihood(observations, theta))
+        readout(
+            Reading(EVIDENCE, -average, "−average log-likelihood"),
+            Reading(Q, f"θ = {number(most_likely_theta(observations))}", "best for this sample"),
+        )
+        _densities(theta, observations)
+    notes(
+        "The two solid curves are a constant apart, so the θ with the **least KL** is the θ with "
+        "the **highest expected log-likelihood**. We never know p\\*, so we can compute neither. "
+        r"But we have its draws, and their average $\frac1N \sum_i \log p_\theta(o_i)$, dashed "
+        "here with its sign turned, closes in on the expectation as N grows.",
+        "Move θ to the bottom of one solid curve. Where are you on the other?",
+        "Draw again at N = 2, then at N = 1000. How far does the best θ wander?",
+        "KL stays above 0 even at θ = 1. What can this model not change?",
+    )
+
+
+def _curves(theta: float, kl: float, loss: float, observations: Array) -> None:
+    sample = -average_log_likelihood(observations, THETAS)
+    entropy = figures.curve([theta, theta], [kl, loss], PRIOR, "entropy", "dot")
+    plot(
+        "likelihood-curves",
+        [
+            figures.curve(THETAS, kl_curve(SOURCE, THETAS), P, KL_NAME),
+            figures.curve(THETAS, -expected_log_likelihood(SOURCE, THETAS), EVIDENCE, LOSS_NAME),
+            figures.curve(THETAS, sample, EVIDENCE, "the same, from the sample", "dash"),
+            entropy | {"mode": "lines+markers", "marker": {"size": 10}},
+        ],
+        {
+            "xaxis": figures.axis("θ", -1.05, 3.05),
+            "yaxis": figures.axis("nats (lower is better)", 0, 3.5),
+        },
+        height=figures.HEIGHT,
+        description="KL and minus the log-likelihood over θ: two valleys a constant apart",
+    )
+
+
+def _densities(theta: float, observations: Array) -> None:
+    shown = observations[:MOST_SHOWN]
+    plot(
+        "likelihood-densities",
+        [
+            figures.area(OS, SOURCE.density(OS), P, "p*"),
+            figures.curve(OS, model_at(theta).density(OS), Q, "p<sub>θ</sub>"),
+            figures.dots(shown, np.full_like(shown, 0.03), P, "sample", symbol="line-ns-open"),
+        ],
+        {"xaxis": figures.axis("o", OS[0], OS[-1]), "yaxis": figures.axis("density", 0, 0.85)},
+        height=figures.HEIGHT,
+        description="The source of the data, the sample drawn from it, and the model",
+    )

@@ -1,0 +1,1 @@
+"""The sections of the page on Monte Carlo estimates."""
