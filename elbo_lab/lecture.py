@@ -17,10 +17,30 @@ PARTS = {
     "Variational inference": (
         Topic("The VAE", "An observation becomes a distribution over states, and back.", "inside"),
         Topic("KL divergence", "How far one distribution is from another, by direction.", "kl"),
-        Topic("Maximum likelihood", "The least KL from the data is the best likelihood.", "kl"),
-        Topic("The bound", "Why log p(o) = ELBO + gap, one line at a time.", "elbo"),
-        Topic("Its two terms", "The ELBO is reconstruction minus KL to the prior.", "elbo"),
-        Topic("A dataset", "Add up the bounds, climb, and watch digits form.", "train"),
+        Topic(
+            "Maximum likelihood",
+            "The least KL from the data is the best likelihood.",
+            "kl",
+            {"kl_view": "Maximum likelihood"},
+        ),
+        Topic(
+            "The bound",
+            "Why log p(o) = ELBO + gap, one line at a time.",
+            "elbo",
+            {"elbo_view": "Derivation"},
+        ),
+        Topic(
+            "Its two terms",
+            "The ELBO is reconstruction minus KL to the prior.",
+            "elbo",
+            {"elbo_view": "Bound"},
+        ),
+        Topic(
+            "A dataset",
+            "One bound for each observation: add them up, and climb.",
+            "elbo",
+            {"elbo_view": "Dataset"},
+        ),
         Topic("Monte Carlo", "Estimate the bound, and its gradient, from L draws.", "monte-carlo"),
     ),
     "Directed graphical models": (

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from elbo_lab import course, links, palette, prose
+from elbo_lab.runs import session
 from elbo_lab.site import PACKAGE, PAGES
 
 STYLE = f"<style>{(PACKAGE / 'style.css').read_text('utf-8')}{palette.stylesheet()}</style>"
@@ -23,6 +24,7 @@ def show_page() -> None:
     title = ours.title if name == "start" else f"{chosen.title} · {ours.title}"
     st.set_page_config(page_title=title, page_icon=ICON, layout="wide")
     st.html(STYLE)
+    session.attend()
     st.title(prose.escape_markdown(ours.title) if name == "start" else chosen.title, anchor=False)
 
     chosen.run()

@@ -1,28 +1,32 @@
 """Browser-side components. Each is a Python module with a .js and perhaps a .css beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from elbo_lab.server import SCRIPTS_PATH
+from elbo_lab.assets import SCRIPTS_PATH
 from elbo_lab.site import PACKAGE
 
 LOADER = "export default (await import(at)).default;"
 
 
-def component(module_file: str, *, isolate_styles: bool = True) -> Callable[..., Any]:
+def component(
+    module_file: str, *, isolate_styles: bool = True, styles: Sequence[Path] = ()
+) -> Callable[..., Any]:
     """Return the mounting command for the script and stylesheet named like this module.
 
     The script is an ES module whose default export is the renderer, and may import its neighbours.
     The browser fetches it once: Streamlit would resend inline code with every update.
+    `styles` are stylesheets that it shares with other components.
     """
     module = Path(module_file)
     address = f"{SCRIPTS_PATH}/{module.relative_to(PACKAGE).with_suffix('.js').as_posix()}"
     loader = f"const at = new URL('{address}', document.baseURI);\n{LOADER}"
-    stylesheet = module.with_suffix(".css")
-    css = stylesheet.read_text("utf-8") if stylesheet.exists() else None
+    own = module.with_suffix(".css")
+    sheets = [*styles, own] if own.exists() else styles
+    css = "".join(sheet.read_text("utf-8") for sheet in sheets) or None
     name = "_".join(module.relative_to(PACKAGE).with_suffix("").parts)
 
     def mount(**arguments: Any) -> Any:
