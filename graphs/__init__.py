@@ -1,0 +1,88 @@
+"""Directed graphical models: factorization, d-separation, and the files that graphs come in.
+
+>>> dag = parse("A -> B -> C")
+>>> str(factorization(dag))
+'p(A) p(B|A) p(C|B)'
+>>> d_separated(dag, {"A"}, {"C"}, given={"B"})
+True
+"""
+
+from graphs.dag import Dag, Edge
+from graphs.document import Document, Point
+from graphs.errors import CycleError, GraphError
+from graphs.factors import Factor, Factorization, Probability, factorization
+from graphs.focus import relevant_part
+from graphs.formats.reading import parse, parse_document
+from graphs.gallery import GALLERY, Example
+from graphs.names import as_typed, by_name
+from graphs.path_search import PathList, find_paths
+from graphs.paths import Path, Step, explain_path
+from graphs.placement import layout, node_width, positions_of
+from graphs.question import Question, ask
+from graphs.separation import connected_to, d_separated, separated_from
+from graphs.statements import (
+    Equation,
+    Independence,
+    block_product,
+    independence,
+    iter_local_markov,
+    local_markov,
+)
+from graphs.typeset import Symbol, latex_name, latex_names, symbol
+from graphs.undirected import (
+    independent_blocks,
+    markov_blanket,
+    marriages,
+    minimal_separator,
+    moral_graph,
+    skeleton,
+)
+
+__all__ = [
+    "GALLERY",
+    "CycleError",
+    "Dag",
+    "Document",
+    "Edge",
+    "Equation",
+    "Example",
+    "Factor",
+    "Factorization",
+    "GraphError",
+    "Independence",
+    "Path",
+    "PathList",
+    "Point",
+    "Probability",
+    "Question",
+    "Step",
+    "Symbol",
+    "as_typed",
+    "ask",
+    "block_product",
+    "by_name",
+    "connected_to",
+    "d_separated",
+    "explain_path",
+    "factorization",
+    "find_paths",
+    "independence",
+    "independent_blocks",
+    "iter_local_markov",
+    "latex_name",
+    "latex_names",
+    "layout",
+    "local_markov",
+    "markov_blanket",
+    "marriages",
+    "minimal_separator",
+    "moral_graph",
+    "node_width",
+    "parse",
+    "parse_document",
+    "positions_of",
+    "relevant_part",
+    "separated_from",
+    "skeleton",
+    "symbol",
+]

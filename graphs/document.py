@@ -1,0 +1,50 @@
+"""A graph with everything a file can say about it. Readers return one and writers take one."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from graphs.dag import Dag
+from graphs.question import Question
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Point = tuple[float, float]  # a node's centre in points, y downwards; neighbours are about 80 apart
+
+
+@dataclass(frozen=True)
+class Document:
+    """Any of the mappings may leave nodes out.
+
+    `tables[node]` is p(node | parents), with one axis for each of `dag.parents(node)` and the
+    node's own axis last; `states[node]` names the values along a node's axis.
+    """
+
+    dag: Dag
+    positions: Mapping[str, Point] = field(default_factory=dict)
+    labels: Mapping[str, str] = field(default_factory=dict)  # shown instead of the name
+    question: Question = field(default_factory=Question)
+    latent: frozenset[str] = frozenset()  # nodes that the file says cannot be measured
+    notes: tuple[str, ...] = field(default=(), compare=False)  # plain text: tell the user
+    states: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    tables: Mapping[str, "NDArray[np.float64]"] = field(default_factory=dict, compare=False)
+
+    def label(self, node: str) -> str:
+        return self.labels.get(node, node)
+
+    @property
+    def distinct_labels(self) -> dict[str, str]:
+        """Labels for formulas: where two nodes would look alike, each gets its name added."""
+        uses = Counter(map(self.label, self.dag.nodes))
+        return {
+            node: label if uses[label] == 1 else f"{label} ({node})"
+            for node, label in self.labels.items()
+        }
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """How many values each node takes, where the file says."""
+        return {node: len(states) for node, states in self.states.items()}

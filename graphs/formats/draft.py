@@ -1,0 +1,136 @@
+"""What every reader fills in. It enforces the limits as the graph grows, before any expansion."""
+
+import math
+from collections.abc import Collection
+from itertools import count, product
+
+from graphs.dag import Dag, Edge
+from graphs.document import Document, Point
+from graphs.errors import CycleError, GraphError, quote
+from graphs.limits import MAX_EDGES, check_counts, check_nesting
+from graphs.names import check_name, printable
+from graphs.question import ask
+
+MAX_WRITTEN_EDGES = 10 * MAX_EDGES  # counting repeats, which cost time but add nothing
+MAX_COORDINATE = 1e9
+MARKS = ("a", "b", "given", "latent")
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.nodes: dict[str, None] = {}
+        self.edges: dict[Edge, int | None] = {}  # with the line that first gave each
+        self.positions: dict[str, Point] = {}
+        self.labels: dict[str, str] = {}
+        self.marked: dict[str, set[str]] = {mark: set() for mark in MARKS}
+        self.notes: list[str] = []
+        self._confounded: dict[frozenset[str], Edge] = {}
+        self._written_edges = 0
+        self._depth = 0
+
+    def add_node(self, name: str, line: int | None) -> str:
+        if name not in self.nodes:
+            check_name(name, line)
+            self.nodes[name] = None
+            check_counts(nodes=len(self.nodes), line=line)
+        return name
+
+    def add_edges(
+        self, parents: Collection[str], children: Collection[str], line: int | None
+    ) -> None:
+        """An edge from each parent to each child. Neither collection may repeat a name."""
+        self._count_edges(len(parents) * len(children), line)
+        for edge in product(parents, children):
+            self.edges.setdefault(edge, line)
+        check_counts(edges=len(self.edges), line=line)
+
+    def add_hidden_parents(
+        self, left: Collection[str], right: Collection[str], line: int | None
+    ) -> None:
+        """x <-> y: a common parent, which gets its name once all the other names are known."""
+        self._count_edges(len(left) * len(right), line)
+        for x, y in product(left, right):
+            if x == y:
+                raise GraphError(f"A two-headed arrow joins {quote(x)} to itself.", line)
+            self._confounded.setdefault(frozenset((x, y)), (x, y))
+        check_counts(nodes=len(self.nodes) + len(self._confounded), line=line)
+
+    def place(self, node: str, position: str, line: int | None) -> None:
+        """Take a position written as "x,y"."""
+        try:
+            x, y = map(float, position.split(","))
+        except ValueError:
+            x = y = math.nan
+        if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE):
+            raise GraphError(
+                f'The position {quote(position)} of {quote(node)} should look like "80,120".', line
+            )
+        self.positions[node] = (x, y)
+
+    def enter_group(self, line: int | None) -> None:
+        self._depth += 1
+        check_nesting(self._depth, line)
+
+    def leave_group(self) -> None:
+        self._depth -= 1
+
+    def finish(self) -> Document:
+        self._name_hidden_parents()
+        try:
+            dag = Dag(self.nodes, self.edges)
+        except CycleError as error:
+            lines = [self.edges[e] or 0 for e in zip(error.cycle, error.cycle[1:], strict=False)]
+            raise CycleError(error.cycle, max(lines) or None) from None
+        labels = {node: printable(label) for node, label in self.labels.items()}
+        return Document(
+            dag,
+            self.positions,
+            {node: label for node, label in labels.items() if label and label != node},
+            ask(dag, self.marked["a"], self.marked["b"], self.marked["given"]),
+            frozenset(self.marked["latent"]),
+            tuple(self.notes),
+        )
+
+    def _count_edges(self, new: int, line: int | None) -> None:
+        self._written_edges += new
+        check_counts(edges=new, line=line)
+        if self._written_edges > MAX_WRITTEN_EDGES:
+            raise GraphError(
+                f"The input repeats its edges far past the limit of {MAX_EDGES:,} edges.", line
+            )
+
+    def _name_hidden_parents(self) -> None:
+        free_names = (name for i in count(1) if (name := f"U_{i}") not in self.nodes)
+        added = []
+        for (x, y), parent in zip(self._confounded.values(), free_names, strict=False):
+            self.add_edges([self.add_node(parent, None)], [x, y], None)
+            self.marked["latent"].add(parent)
+            if x in self.positions and y in self.positions:
+                self.positions[parent] = _beside_midpoint(self.positions[x], self.positions[y])
+            added.append(f"{x} ↔ {y} became {x} ← {parent} → {y}")
+        if added:
+            more = f"; and {len(added) - 5} more" if len(added) > 5 else ""
+            listed = "; ".join(added[:5]) + more
+            self.notes.append(f"A two-headed arrow stands for a hidden common parent: {listed}.")
+
+
+def _beside_midpoint(p: Point, q: Point) -> Point:
+    """Off the line from p to q, which an ordinary edge may use, and above it if possible."""
+    (x1, y1), (x2, y2) = sorted([p, q])
+    length = math.dist(p, q) or 1.0
+    return (
+        round((x1 + x2) / 2 + 60 * (y2 - y1) / length, 1),
+        round((y1 + y2) / 2 - 60 * (x2 - x1) / length, 1),
+    )
+
+
+def marks_of(document: Document, node: str) -> list[str]:
+    """Which of `MARKS` a writer has to put on the node."""
+    question = document.question
+    sets = (question.a, question.b, question.given, document.latent)
+    return [mark for mark, members in zip(MARKS, sets, strict=True) if node in members]
+
+
+def point_text(x: float, y: float) -> str:
+    """ "x,y" in as few digits as read back exactly."""
+    return ",".join(repr(float(value) + 0.0).removesuffix(".0") for value in (x, y))

@@ -1,0 +1,141 @@
+"""Our own notation: `A -> B -> C`, one chain to a line."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from graphs.document import Document
+from graphs.errors import GraphError, quote
+from graphs.formats.draft import MARKS, marks_of, point_text
+from graphs.formats.grammar import Reader
+from graphs.names import as_typed, from_bare, in_quotes
+from graphs.typeset import GREEK
+
+if TYPE_CHECKING:
+    from lark import Token
+
+Group = dict[str, None]  # names in order, each once
+Name = tuple[str, int | None]  # with its line
+
+
+def read(text: str) -> Document:
+    reader = _NotationReader()
+    reader.run(text)
+    return reader.draft.finish()
+
+
+def write(document: Document) -> str:
+    """One edge to a line, after a line for each node that is alone or has something to say."""
+    dag = document.dag
+    lines = []
+    for node in dag.nodes:
+        attributes = marks_of(document, node)
+        if node in document.labels:
+            attributes.append(f"label={in_quotes(document.labels[node])}")
+        if node in document.positions:
+            attributes.append(f'pos="{point_text(*document.positions[node])}"')
+        if attributes:
+            lines.append(f"{as_typed(node)} [{', '.join(attributes)}]")
+        elif not dag.neighbours(node):
+            lines.append(as_typed(node))
+    lines += [f"{as_typed(parent)} -> {as_typed(child)}" for parent, child in dag.edges]
+    return "".join(line + "\n" for line in lines)
+
+
+def typed_name(token: "Token") -> str:
+    """The name that a BARE, QUOTED or COMMAND token stands for."""
+    if token.type == "QUOTED":
+        return re.sub(r'\\([\\"])', r"\1", token[1:-1]) if token[0] == '"' else token[1:-1]
+    if token.type == "COMMAND" and re.split("[^A-Za-z]", token[1:])[0] not in GREEK:
+        raise GraphError(
+            f"{quote(token)} is not a Greek letter. Put the name in quotes to keep it as it is.",
+            token.line,
+        )
+    return from_bare(token.removeprefix("\\"))
+
+
+class _NotationReader(Reader):
+    grammar = "notation.lark"
+    advice = 'Write edges as A -> B, and put a name with spaces or signs in "quotes".'
+
+    def hint(self, before: str, after: str) -> str:
+        if not after.strip() and before.count("{") > before.count("}"):
+            return "A brace is never closed."
+        if not after.strip() or after[0] == ";":
+            return "An arrow needs a node at each end, as in A -> B."
+        if re.match(r"[-–—]+(?![-–—]|\s*>)", after) and before.strip():
+            return "An edge needs a direction: write A -> B or A <- B."
+        if after[0] in "\"“„'‘«" and not re.search("[\"”“'’»]", after[1:]):
+            return "A quote is never closed."
+        first, second = re.search(r"(\w+) +$", before), re.match(r"\w+", after)
+        if first and second:
+            return (
+                f'For one node write "{first[1]} {second[0]}" in quotes; '
+                "for two, put an arrow, a comma or a new line between them."
+            )
+        return self.advice
+
+    def on_name(self, token: "Token") -> Name:
+        return typed_name(token), token.line
+
+    def on_attribute(self, key: "Token", value: Name | None = None) -> tuple[str, str | None]:
+        return str(key), value[0] if value else None
+
+    def on_node(self, name: Name, *attributes: tuple[str, str | None]) -> Group:
+        node, line = self.draft.add_node(*name), name[1]
+        for key, value in attributes:
+            if key in MARKS and value is None:
+                self.draft.marked[key].add(node)
+            elif key == "label" and value is not None:
+                self.draft.labels[node] = value
+            elif key == "pos" and value is not None:
+                self.draft.place(node, value, line)
+            else:
+                raise GraphError(
+                    f"Did not expect {quote(key)} in the brackets after {quote(node)}. They may "
+                    'hold a, b, given, latent, label="…" and pos="x,y".',
+                    line,
+                )
+        return {node: None}
+
+    def on_open(self, brace: "Token") -> int | None:
+        self.draft.enter_group(brace.line)
+        return brace.line
+
+    def on_group(self, line: int | None, *members: Group) -> Group:
+        self.draft.leave_group()
+        if not members:
+            raise GraphError("The braces hold no node.", line)
+        return {node: None for member in members for node in member}
+
+    def on_chain(self, *ends_and_arrows: Any) -> tuple[Any, ...]:
+        return ends_and_arrows
+
+    def on_line(self, *chains: tuple[Any, ...]) -> None:
+        """Commas separate whole edges, or make groups around the line's only arrow."""
+        arrows = [arrow for chain in chains for arrow in chain[1::2]]
+        if all(len(chain) > 1 for chain in chains):
+            for chain in chains:
+                for i in range(1, len(chain), 2):
+                    self._join(*chain[i - 1 : i + 2])
+        elif len(arrows) == 1:
+            sides: list[Group] = [{}]
+            for item in (item for chain in chains for item in chain):
+                if item is arrows[0]:
+                    sides.append({})
+                else:
+                    sides[-1].update(item)
+            self._join(sides[0], arrows[0], sides[1])
+        elif arrows:
+            raise GraphError(
+                "These commas could separate edges or group nodes. Put each group in braces, as "
+                "in {A, B} -> C -> D, or give each edge a line of its own.",
+                arrows[0].line,
+            )
+
+    def _join(self, left: Group, arrow: "Token", right: Group) -> None:
+        if arrow.type == "BOTH":
+            self.draft.add_hidden_parents(left, right, arrow.line)
+        elif arrow.type == "RIGHT":
+            self.draft.add_edges(left, right, arrow.line)
+        else:
+            self.draft.add_edges(right, left, arrow.line)

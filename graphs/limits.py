@@ -1,0 +1,26 @@
+"""How large a graph and its file may be."""
+
+from graphs.errors import GraphError
+
+MAX_NODES = 2_000
+MAX_EDGES = 10_000
+MAX_BYTES = 5 * 2**20
+MAX_NESTING = 50
+MAX_NAME_LENGTH = 200
+
+
+def check_counts(nodes: int = 0, edges: int = 0, line: int | None = None) -> None:
+    if nodes > MAX_NODES:
+        raise GraphError(f"The graph is over the limit of {MAX_NODES:,} nodes.", line)
+    if edges > MAX_EDGES:
+        raise GraphError(f"The graph is over the limit of {MAX_EDGES:,} edges.", line)
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise GraphError(f"The input is over the limit of {MAX_BYTES // 2**20} MB.")
+
+
+def check_nesting(depth: int, line: int | None = None) -> None:
+    if depth > MAX_NESTING:
+        raise GraphError(f"The input is over the limit of {MAX_NESTING} levels of nesting.", line)

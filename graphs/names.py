@@ -1,0 +1,65 @@
+"""Node names: which are allowed, how they sort, and how they are written in typed graphs."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from graphs.errors import GraphError, quote
+from graphs.limits import MAX_NAME_LENGTH
+
+# A bare name holds letters of any script with their marks, so the pattern lists what it cannot
+# hold: spaces, punctuation, invisible characters, operators and arrows.
+_LETTER = (
+    "(?:[A-Za-z0-9_]|[^\\s\\0-\xa9\xab-\xb1\xb4\xb6-\xb8\xbb\xbf\xd7\u060c\u061b\u2000-\u200b"
+    "\u200e-\u206f\u2190-\u23ff\u2500-\u25ff\u2794-\u2bff\u3001\u3002\u3008-\u3011\ue000-\uf8ff"
+    "\ufeff\ufffd\uff01-\uff0f\uff1a-\uff20\uff3b-\uff3d\uff5b-\uff5e\U0001f800-\U0001f8ff])"
+)
+_BRACED_INDEX = r"(?:(?<=_)|\^)\{[\w+\-,:() ]{1,40}\}"
+BARE_NAME = rf"{_LETTER}(?:{_LETTER}|{_BRACED_INDEX}|['’′*%]|[-.+^](?={_LETTER}))*+"
+
+_BARE_NAME = re.compile(BARE_NAME)
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def check_name(name: str, line: int | None = None) -> None:
+    if not name.strip():
+        raise GraphError("A node needs a name.", line)
+    if len(name) > MAX_NAME_LENGTH:
+        raise GraphError(
+            f"The name {quote(name)} is over the limit of {MAX_NAME_LENGTH} characters.", line
+        )
+    if _UNPRINTABLE.search(name):
+        raise GraphError(f"The name {quote(name)} holds a line break or control character.", line)
+
+
+def printable(text: str) -> str:
+    """Free text, such as a label from a file, as one line no longer than a name."""
+    line = " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return line if len(line) <= MAX_NAME_LENGTH else line[: MAX_NAME_LENGTH - 1] + "…"
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> tuple[tuple[str | int, ...], str]:
+    """Sort by name, with numbers in their own order: s_2 comes before s_10."""
+    parts = re.split("([0-9]+)", name)
+    return tuple(int(part) if i % 2 else part for i, part in enumerate(parts)), name
+
+
+def by_name(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(names, key=name_key))
+
+
+def from_bare(typed: str) -> str:
+    """The node that an unquoted name means: s_{1} is s_1, and every kind of prime is '."""
+    if "{" in typed:
+        typed = re.sub(r"_\{([^\W_]+)\}", r"_\1", typed.replace(" ", ""))
+    return typed.replace("’", "'").replace("′", "'")
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def as_typed(name: str) -> str:
+    """The name as it is written in a typed graph: bare if possible, otherwise in quotes."""
+    return name if _BARE_NAME.fullmatch(name) and from_bare(name) == name else in_quotes(name)
