@@ -46,13 +46,15 @@ def count(label: str, key: str, default: int) -> int:
     return int(st.select_slider(label, counts, default, key=key, **KEPT))
 
 
-def choice(label: str, key: str, options: Sequence[str], *, labelled: bool = True) -> str:
-    """One of a few options; the first is the default."""
+def choice(
+    label: str, key: str, options: Sequence[str], *, default: str = "", labelled: bool = True
+) -> str:
+    """One of a few options; unless told otherwise, the first is the default."""
     _check_option(key, options)
     chosen = st.segmented_control(
         label,
         options,
-        default=options[0],
+        default=default or options[0],
         required=True,
         key=key,
         label_visibility="visible" if labelled else "collapsed",

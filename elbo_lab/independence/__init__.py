@@ -1,0 +1,1 @@
+"""Independence in numbers: the three-variable page, and the editor's check."""
