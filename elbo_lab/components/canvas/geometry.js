@@ -1,0 +1,88 @@
+// Shapes. A node is a pill {x, y, reach}: a circle stretched sideways by `reach` each way.
+
+export const RADIUS = 20;
+const HEAD = { length: 11, halfWidth: 4.5 };
+const BENDS = [0, 70, -70, 110, -110, 160, -160, 220, -220];
+const CLEARANCE = 7;
+
+/** How far the point is from the node's outline; negative inside. */
+export function distance(node, point) {
+  const sideways = Math.max(Math.abs(point.x - node.x) - node.reach, 0);
+  return Math.hypot(sideways, point.y - node.y) - RADIUS;
+}
+
+export function bounds(nodes) {
+  if (!nodes.length) return { left: 0, right: 0, top: 0, bottom: 0 };
+  return {
+    left: Math.min(...nodes.map((node) => node.x - node.reach)) - RADIUS,
+    right: Math.max(...nodes.map((node) => node.x + node.reach)) + RADIUS,
+    top: Math.min(...nodes.map((node) => node.y)) - RADIUS,
+    bottom: Math.max(...nodes.map((node) => node.y)) + RADIUS,
+  };
+}
+
+/** The parabola from a to b whose control point is `bend` to the side: t ↦ point. */
+function curve(a, b, bend) {
+  const side = bend / (Math.hypot(b.x - a.x, b.y - a.y) || 1);
+  return (t) => ({
+    x: a.x + t * (b.x - a.x) + 2 * t * (1 - t) * side * (a.y - b.y),
+    y: a.y + t * (b.y - a.y) + 2 * t * (1 - t) * side * (b.x - a.x),
+  });
+}
+
+/** The least bent curve that misses the other nodes, or else the one that grazes them least. */
+function route(a, b, obstacles) {
+  const others = obstacles.filter((node) => node !== a && node !== b);
+  let best;
+  for (const bend of BENDS) {
+    const at = curve(a, b, bend);
+    const points = Array.from({ length: 23 }, (_, i) => at((i + 1) / 24));
+    const hits = points.filter((p) => others.some((node) => distance(node, p) < CLEARANCE)).length;
+    if (!hits) return at;
+    if (!best || hits < best.hits) best = { at, hits };
+  }
+  return best.at;
+}
+
+/** Bisect for the t at which the curve is `gap` outside the node. */
+function leaving(at, node, gap, inside, outside) {
+  for (let i = 0; i < 14; i++) {
+    const middle = (inside + outside) / 2;
+    if (distance(node, at(middle)) < gap) inside = middle;
+    else outside = middle;
+  }
+  return outside;
+}
+
+/** SVG paths for the shaft and the head of an edge, and the point halfway along. */
+export function arrow(a, b, obstacles = [], directed = true) {
+  const at = route(a, b, obstacles);
+  const start = leaving(at, a, 0, 0, 1);
+  const end = leaving(at, b, directed ? HEAD.length + 1 : 0, 1, 0);
+  const [from, middle, neck] = [at(start), at((start + end) / 2), at(end)];
+  const control = [2 * middle.x - (from.x + neck.x) / 2, 2 * middle.y - (from.y + neck.y) / 2];
+  const shaft = `M${from.x},${from.y}Q${control} ${neck.x},${neck.y}`;
+  return { shaft, middle, head: directed ? head(neck, at(leaving(at, b, 1, 1, 0))) : "" };
+}
+
+function head(neck, tip) {
+  const scale = HEAD.halfWidth / (Math.hypot(tip.x - neck.x, tip.y - neck.y) || 1);
+  const [dx, dy] = [(neck.y - tip.y) * scale, (tip.x - neck.x) * scale];
+  return `M${tip.x},${tip.y}L${neck.x + dx},${neck.y + dy}L${neck.x - dx},${neck.y - dy}Z`;
+}
+
+/** The nearest node in the direction (dx, dy), preferring those straight ahead. */
+export function towards(from, [dx, dy], nodes) {
+  const ahead = (node) => (node.x - from.x) * dx + (node.y - from.y) * dy;
+  const cost = (node) => ahead(node) + 2 * Math.abs((node.x - from.x) * dy - (node.y - from.y) * dx);
+  return nodes.filter((node) => ahead(node) > 1).sort((m, n) => cost(m) - cost(n))[0];
+}
+
+/** The first point on a spiral round `near` with room for another node. */
+export function vacancy(near, nodes) {
+  for (let step = 0; ; step++) {
+    const radius = 25 * Math.sqrt(step);
+    const point = { x: near.x + radius * Math.cos(step), y: near.y + radius * Math.sin(step) };
+    if (nodes.every((node) => distance(node, point) > 2.4 * RADIUS)) return point;
+  }
+}

@@ -1,0 +1,75 @@
+// Which part of the drawing is in view. A point p is shown at p · scale + offset.
+
+const MARGIN = 30;
+const LARGEST_FIT = 1.3;
+const [LEAST_SCALE, MOST_SCALE] = [0.02, 4];
+
+export class Viewport {
+  offset = { x: 0, y: 0 };
+  scale = 1;
+  fitted = true; // until the visitor pans or zooms, the drawing stays fitted as the frame resizes
+  onChange = () => {};
+
+  constructor(frame, layer, extent) {
+    Object.assign(this, { frame, layer, extent });
+    new ResizeObserver(() => this.fitted && this.fit()).observe(frame);
+  }
+
+  get centre() {
+    return { x: this.frame.clientWidth / 2, y: this.frame.clientHeight / 2 };
+  }
+
+  /** Where in the frame a pointer event happened. */
+  locate(event) {
+    const { left, top } = this.frame.getBoundingClientRect();
+    return { x: event.clientX - left, y: event.clientY - top };
+  }
+
+  toDrawing({ x, y }) {
+    return { x: (x - this.offset.x) / this.scale, y: (y - this.offset.y) / this.scale };
+  }
+
+  toFrame({ x, y }) {
+    return { x: x * this.scale + this.offset.x, y: y * this.scale + this.offset.y };
+  }
+
+  fit() {
+    const { left, right, top, bottom } = this.extent();
+    const { x, y } = this.centre;
+    const room = Math.min((2 * (x - MARGIN)) / (right - left), (2 * (y - MARGIN)) / (bottom - top));
+    this.scale = Math.max(LEAST_SCALE, Math.min(LARGEST_FIT, room));
+    this.place({ x: (left + right) / 2, y: (top + bottom) / 2 }, this.centre);
+    this.fitted = true;
+  }
+
+  pan(dx, dy) {
+    this.place({ x: 0, y: 0 }, { x: this.offset.x + dx, y: this.offset.y + dy });
+  }
+
+  zoom(factor, about = this.centre) {
+    const fixed = this.toDrawing(about);
+    this.scale = Math.max(LEAST_SCALE, Math.min(MOST_SCALE, this.scale * factor));
+    this.place(fixed, about);
+  }
+
+  shows(point) {
+    const [{ x, y }, centre] = [this.toFrame(point), this.centre];
+    return Math.abs(x - centre.x) < centre.x - MARGIN && Math.abs(y - centre.y) < centre.y - MARGIN;
+  }
+
+  /** Pan just far enough to bring a point into view. */
+  reveal(point) {
+    const [shown, { x, y }] = [this.toFrame(point), this.centre];
+    const inside = (value, half) => Math.max(MARGIN, Math.min(2 * half - MARGIN, value));
+    const wanted = { x: inside(shown.x, x), y: inside(shown.y, y) };
+    if (wanted.x !== shown.x || wanted.y !== shown.y) this.place(point, wanted);
+  }
+
+  place(point, where) {
+    this.offset = { x: where.x - point.x * this.scale, y: where.y - point.y * this.scale };
+    this.fitted = false;
+    const { x, y } = this.offset;
+    this.layer.setAttribute("transform", `translate(${x} ${y}) scale(${this.scale})`);
+    this.onChange();
+  }
+}

@@ -1,0 +1,88 @@
+// One node and one edge, as SVG. The stylesheet gives their data attributes a look.
+
+import { set, svg } from "./dom.js";
+import { arrow, RADIUS } from "./geometry.js";
+
+const LONGEST_LABEL = 28;
+const TAGS = { a: "A", b: "B", separated: "⊥" };
+const SPOKEN = {
+  a: "in A",
+  b: "in B",
+  given: "observed",
+  separated: "d-separated from A",
+  connected: "d-connected to A",
+};
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = "16px Times, serif";
+
+function shorten(text) {
+  const letters = [...text];
+  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : text;
+}
+
+export class NodeView {
+  constructor({ name }) {
+    this.name = name;
+    this.tag = svg("text");
+    this.note = svg("text", { class: "note", y: RADIUS + 14 });
+    this.element = svg("g", { class: "node", "data-node": name });
+  }
+
+  /** Size the node to its label. */
+  dress(label) {
+    const [base, subscript, italic] = [shorten(label[0]), shorten(label[1]), label[2]];
+    const width = ruler.measureText(base).width + 0.75 * ruler.measureText(subscript).width;
+    this.label = JSON.stringify(label);
+    this.reach = Math.max(0, width / 2 + 9 - RADIUS);
+    const corner = `translate(${-this.reach - 0.8 * RADIUS} ${-0.8 * RADIUS})`;
+    const lowered = subscript && svg("tspan", { dy: 4 }, subscript);
+    this.element.replaceChildren(
+      this.pill("halo", RADIUS + 5),
+      this.pill("body", RADIUS),
+      svg("text", { class: italic ? "label symbol" : "label", y: 5 }, base, lowered),
+      svg("g", { class: "tag", transform: corner }, svg("circle", { r: 8 }), this.tag),
+    );
+    const whole = base === this.name || italic;
+    if (!whole) this.element.prepend(svg("title", {}, this.name));
+  }
+
+  pill(kind, r) {
+    const half = this.reach + r;
+    return svg("rect", { class: kind, x: -half, y: -r, width: 2 * half, height: 2 * r, rx: r });
+  }
+
+  update({ label, x, y, role, block, tone, note, picked }) {
+    if (JSON.stringify(label) !== this.label) this.dress(label);
+    const tag = TAGS[role] ?? (block ? String(block) : picked ? "✓" : "");
+    const spoken = [this.name, SPOKEN[role], block && `block ${block}`, note];
+    set(this.element, "data-role", role);
+    set(this.element, "data-tone", tone);
+    set(this.element, "data-block", block);
+    set(this.element, "data-hue", block && (block - 1) % 6);
+    set(this.element, "data-tagged", tag || null);
+    set(this.element, "aria-label", spoken.filter(Boolean).join(", "));
+    set(this.element, "aria-pressed", picked);
+    if (this.tag.textContent !== tag) this.tag.textContent = tag;
+    this.note.textContent = note ?? "";
+    this.moveTo({ x, y });
+  }
+
+  moveTo({ x, y }) {
+    Object.assign(this, { x, y });
+    for (const part of [this.element, this.note]) set(part, "transform", `translate(${x} ${y})`);
+  }
+}
+
+export class EdgeView {
+  constructor(from, to) {
+    Object.assign(this, { from, to });
+    this.parts = ["grip", "shaft", "head"].map((kind) => svg("path", { class: kind }));
+    this.element = svg("g", { class: "edge" }, this.parts);
+  }
+
+  route(obstacles, directed = true) {
+    const { shaft, head, middle } = arrow(this.from, this.to, obstacles, directed);
+    [shaft, shaft, head].forEach((shape, i) => set(this.parts[i], "d", shape));
+    Object.assign(this, middle);
+  }
+}

@@ -1,0 +1,65 @@
+// Everything a student can do to the drawing, once: its name, key and sign, and the edit it sends.
+
+import { vacancy } from "../components/canvas/geometry.js";
+import { NodeView } from "../components/canvas/views.js";
+
+/** What the pointer and the common keys do. */
+export function gestures({ send, namer }) {
+  return {
+    press: ({ name }) => send({ op: "toggle", node: name, role: "given" }),
+    link: (from, to) => send({ op: "add_edge", parent: from.name, child: to.name }),
+    move: ({ name }, { x, y }, nudge = false) => send({ op: "move", node: name, x, y, nudge }),
+    add: (point, parent) => namer.add(point, parent),
+  };
+}
+
+export function general({ send, drawing, namer, help }) {
+  const { viewport } = drawing;
+  const add = () => {
+    const near = drawing.selected ?? viewport.toDrawing(viewport.centre);
+    namer.add(vacancy(near, drawing.nodeList));
+  };
+  return [
+    { name: "Add node", key: "N", run: add },
+    { name: "Undo", key: "Ctrl+Z", run: () => send({ op: "undo" }) },
+    { name: "Redo", key: "Ctrl+Y", run: () => send({ op: "redo" }) },
+    { name: "Tidy", key: "T", run: () => send({ op: "tidy" }) },
+    { name: "Fit", key: "F", run: () => viewport.fit() },
+    { name: "Zoom out", sign: "−", key: "-", run: () => viewport.zoom(1 / 1.3) },
+    { name: "Zoom in", sign: "+", key: "+", run: () => viewport.zoom(1.3) },
+    { name: "Clear", run: () => send({ op: "clear" }) },
+    { name: "Help", key: "?", run: () => help.togglePopover() },
+  ];
+}
+
+/** What can be done to a node or an edge. */
+export function particular(view, { send, drawing, namer }) {
+  if (view instanceof NodeView) {
+    const node = view.name;
+    const toggle = (role) => ({ role, run: () => send({ op: "toggle", node, role }) });
+    return [
+      { name: "Observe", key: "C", ...toggle("given") },
+      { name: "In A", key: "A", badge: "A", ...toggle("a") },
+      { name: "In B", key: "B", badge: "B", ...toggle("b") },
+      { name: "Edge to…", key: "E", badge: "→", handle: true, run: () => drawing.startEdge(view) },
+      { name: "Rename", key: "R", badge: "✎", run: () => namer.rename(view) },
+      { name: "Delete", key: "Delete", badge: "×", run: () => send({ op: "delete_node", node }) },
+    ];
+  }
+  if (!view || !drawing.directed) return [];
+  const edge = { parent: view.from.name, child: view.to.name };
+  return [
+    { name: "Reverse", key: "R", run: () => send({ op: "reverse_edge", ...edge }) },
+    { name: "Delete", key: "Delete", run: () => send({ op: "delete_edge", ...edge }) },
+  ];
+}
+
+const SYNONYMS = { BACKSPACE: "DELETE", F2: "R", "=": "+", "CTRL+SHIFT+Z": "CTRL+Y" };
+
+/** The action that a key press asks for, if any. */
+export function forKey(event, actions) {
+  const control = event.ctrlKey || event.metaKey ? (event.shiftKey ? "Ctrl+Shift+" : "Ctrl+") : "";
+  const key = (control + event.key).toUpperCase();
+  if (event.altKey) return undefined;
+  return actions.find((action) => action.key?.toUpperCase() === (SYNONYMS[key] ?? key));
+}

@@ -1,0 +1,27 @@
+"""The editor's place in the session, and its agreement with the page's address."""
+
+import streamlit as st
+
+from elbo_lab.editor.editor import Editor
+from elbo_lab.editor.explanations import View
+from elbo_lab.editor.opening import KEYS
+
+
+def open_editor() -> Editor:
+    """This visitor's editor, showing what the address asks for."""
+    if "graph-editor" not in st.session_state:
+        st.session_state["graph-editor"] = Editor()
+    editor: Editor = st.session_state["graph-editor"]
+    editor.arrive(st.query_params.to_dict())
+    return editor
+
+
+def publish(editor: Editor) -> None:
+    """Put the work in the address, in one step of the browser's history."""
+    wanted = dict(editor.address)
+    if editor.view.tab != View().tab:
+        wanted["show"] = editor.view.tab
+    current = st.query_params.to_dict()
+    others = {key: value for key, value in current.items() if key not in (*KEYS, "show")}
+    if current != others | wanted:
+        st.query_params.from_dict(others | wanted)

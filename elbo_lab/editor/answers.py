@@ -1,0 +1,111 @@
+"""What is always on show: the question, its verdict, and the factorization."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import graphs
+from elbo_lab.components.canvas.scene import Role, roles_of
+from elbo_lab.editor.lines import Line, Maths, big, button, count, line, quiet, text
+from elbo_lab.editor.link import SETS
+from graphs import Document
+
+
+@dataclass(frozen=True)
+class Answer:
+    lines: list[Line]
+    roles: dict[str, Role]
+    blocks: dict[str, int] = field(default_factory=dict)
+
+
+def question(document: Document, maths: Maths) -> dict[str, list[Line]]:
+    """Each set's members, as buttons that take them out of it."""
+    return {
+        role: [
+            button(
+                {"op": "assign", "node": node, "role": None},
+                maths.name(node),
+                " ×",
+                kind=f"chip {role}",
+                label=f"Take {node} out of {'C' if role == 'given' else role.upper()}",
+            )
+            for node in graphs.by_name(getattr(document.question, role))
+        ]
+        for role in SETS
+    }
+
+
+def answer(document: Document, maths: Maths) -> Answer:
+    dag, asked = document.dag, document.question
+    if not asked.a:
+        return _blocks(document, maths)
+    separated = graphs.separated_from(dag, asked.a, asked.given)
+    roles = roles_of(asked.a, asked.b, asked.given, separated, connected=dag.nodes)
+    if not asked.b:
+        return Answer(_separated(document, separated, maths), roles)
+    if asked.b <= separated:
+        statement = graphs.independence(asked.a, asked.b, asked.given)
+        headline = line("headline holds", f"✓ A and B are d-separated {_given(document)}")
+        equations = map(maths.equation, statement.equations())
+        return Answer([headline, maths.independence(statement), *equations], roles)
+    lines = [
+        line("headline fails", f"✗ A and B are d-connected {_given(document)}"),
+        text("A path between them is open, so they may depend on each other."),
+        quiet("The graph does not say that they do: that is up to the numbers."),
+    ]
+    return Answer(lines, roles)
+
+
+def _given(document: Document) -> str:
+    return "given C" if document.question.given else "with nothing observed"
+
+
+def _separated(document: Document, separated: frozenset[str], maths: Maths) -> list[Line]:
+    asked = document.question
+    next_step = quiet("The other nodes may depend on A. Put one in B to see why.")
+    if not separated:
+        return [line("headline", f"No node is d-separated from A {_given(document)}"), next_step]
+    return [
+        line("headline", f"{count(len(separated), 'node')} d-separated from A {_given(document)}"),
+        maths.chips(separated, "separated"),
+        maths.independence(graphs.independence(asked.a, separated, asked.given)),
+        next_step,
+    ]
+
+
+def _blocks(document: Document, maths: Maths) -> Answer:
+    dag, asked = document.dag, document.question
+    roles = roles_of(b=asked.b, given=asked.given)
+    product = graphs.block_product(dag, asked.given)
+    blocks = [factor.of for factor in product.right]
+    if not blocks:
+        return Answer([text("Every node is observed." if dag.nodes else "No nodes yet.")], roles)
+    kind = "independent block" if len(blocks) > 1 else "block"
+    lines = [
+        line("headline", f"{count(len(blocks), kind)} {_given(document)}"),
+        maths.equation(product) if len(blocks) > 1 else text("It splits no further."),
+        quiet("Two nodes in one block may still be d-separated. Put a node in A to see."),
+    ]
+    numbers = {node: i for i, block in enumerate(blocks, 1) for node in block}
+    coloured = numbers.keys() - asked.b if asked.given or len(blocks) > 1 else ()
+    return Answer(lines, roles, {node: numbers[node] for node in coloured})
+
+
+def factorization(document: Document, drawn: Collection[str], maths: Maths) -> list[Line]:
+    """The factors of the nodes on the canvas, and the count of parameters for all of them."""
+    product = graphs.factorization(document.dag)
+    if not product.factors:
+        return []
+    shown = [maths.factor(factor) for factor in product if factor.node in drawn]
+    hidden = len(product.factors) - len(shown)
+    more = [f" and {count(hidden, 'more factor')}, all in the LaTeX download"] if hidden else []
+    sizes = document.sizes
+    values = "With the file's numbers of values" if sizes else "With binary nodes"
+    if sizes and len(sizes) < len(product.factors):
+        values += ", and 2 for new nodes"
+    return [
+        line("formula", *maths.probability(product.joint, most=10), " = ", *shown, *more),
+        quiet(
+            f"{values}: {count(product.free_parameters(sizes), 'free parameter')}, "
+            f"against {big(product.full_table_parameters(sizes))} for the full table."
+        ),
+    ]

@@ -1,0 +1,70 @@
+"""Where nodes go when the student has not said."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+from statistics import fmean
+
+import graphs
+from graphs import Document, Point
+
+STEP = 80.0
+MOST_TO_SQUEEZE_IN = 30
+
+
+def tidy(document: Document) -> dict[str, Point]:
+    return rounded(graphs.layout(document.dag, document.labels))
+
+
+def rounded(positions: Mapping[str, Point]) -> dict[str, Point]:
+    """Whole points, as a link holds them."""
+    return {node: (float(round(x)), float(round(y))) for node, (x, y) in positions.items()}
+
+
+def after_typing(old: Document, new: Document) -> dict[str, Point]:
+    """Nodes stay where they were put. A graph that nobody has arranged is laid out anew."""
+    kept = {node: old.positions[node] for node in new.dag.nodes if node in old.positions}
+    if new.dag == old.dag:
+        return kept
+    if not kept or old.positions == tidy(old):
+        return tidy(new)
+    gone, come = old.positions.keys() - kept, [n for n in new.dag.nodes if n not in kept]
+    if len(gone) == len(come) == 1:  # a new name for the same node
+        return kept | {come[0]: old.positions[gone.pop()]}
+    return squeeze_in(new, kept)
+
+
+def squeeze_in(document: Document, placed: Mapping[str, Point]) -> dict[str, Point]:
+    """Put each node without a position in the nearest free spot below its parents."""
+    positions = dict(placed)
+    missing = [node for node in document.dag.order if node not in positions]
+    if not positions or len(missing) > MOST_TO_SQUEEZE_IN:
+        return rounded(graphs.positions_of(replace(document, positions=positions)))
+    for node in missing:
+        spots = _outwards(_ideal(document, node, positions))
+        positions[node] = next(spot for spot in spots if _is_free(document, node, spot, positions))
+    return rounded(positions)
+
+
+def _ideal(document: Document, node: str, positions: Mapping[str, Point]) -> Point:
+    if above := [positions[n] for n in document.dag.parents(node) if n in positions]:
+        return fmean(x for x, _ in above), max(y for _, y in above) + STEP
+    if below := [positions[n] for n in document.dag.children(node) if n in positions]:
+        return fmean(x for x, _ in below), min(y for _, y in below) - STEP
+    return max(x for x, _ in positions.values()) + STEP, min(y for _, y in positions.values())
+
+
+def _outwards(centre: Point) -> Iterator[Point]:
+    x, y = centre
+    for steps in count():
+        yield x + steps * STEP, y
+        yield x - steps * STEP, y
+
+
+def _is_free(document: Document, node: str, spot: Point, positions: Mapping[str, Point]) -> bool:
+    own_width = graphs.node_width(document.label(node))
+    return all(
+        abs(x - spot[0]) > (own_width + graphs.node_width(document.label(other))) / 2 + STEP / 4
+        for other, (x, y) in positions.items()
+        if abs(y - spot[1]) < 0.7 * STEP
+    )

@@ -1,0 +1,103 @@
+// The actions as things to press: the toolbar, the bar for the selection, and the badges that
+// appear round the node that the mouse is on.
+
+import { html, set, svg } from "../components/canvas/dom.js";
+import { distance, RADIUS } from "../components/canvas/geometry.js";
+import { NodeView } from "../components/canvas/views.js";
+import { particular } from "./actions.js";
+import { refill } from "./lines.js";
+
+const BADGE = 9;
+const ANGLES = { A: 225, B: 315, "→": 90, "✎": 155, "×": 25 }; // degrees clockwise from the right
+const LEAST_SCALE = 0.6; // below this, badges would hide the neighbours
+
+export function button({ name, sign, key, run }, pressed) {
+  const title = key ? `${name} (${key})` : name;
+  const attributes = { title, "data-id": name, "aria-label": name, "aria-pressed": pressed };
+  return html("button", { ...attributes, onclick: run }, sign ?? name);
+}
+
+export class SelectionBar {
+  element = html("div", { class: "bar selection", role: "group", "aria-label": "Selection" });
+
+  show(editor) {
+    const { drawing } = editor;
+    const view = drawing.selected;
+    const title = view && (view.name ?? `${view.from.name} → ${view.to.name}`);
+    const role = view?.element.dataset.role;
+    const actions = particular(view, editor).map((action) => ({
+      ...action,
+      run: () => {
+        if (!action.role) drawing.focus(); // the next step is taken on the canvas
+        action.run();
+      },
+    }));
+    if (view !== this.view) this.element.shown = null;
+    this.view = view;
+    refill(this.element, [title, role, actions.length], () =>
+      view
+        ? [html("b", {}, title), ...actions.map((a) => button(a, a.role && a.role === role))]
+        : [html("span", { class: "hint" }, "Pick a node or an edge to change it.")],
+    );
+  }
+}
+
+export class Badges {
+  element = svg("g", { class: "badges", "aria-hidden": "true" });
+
+  constructor(editor) {
+    const { drawing } = (this.editor = editor);
+    drawing.svg.append(this.element);
+    drawing.svg.addEventListener("pointermove", (event) => this.follow(event));
+    drawing.svg.addEventListener("pointerleave", () => this.show(null));
+    drawing.viewport.onChange = () => this.show(null);
+  }
+
+  follow(event) {
+    const { drawing } = this.editor;
+    const { viewport } = drawing;
+    if (event.buttons || drawing.source || event.pointerType === "touch") return this.show(null);
+    if (this.element.contains(event.target)) return;
+    const target = drawing.target(event);
+    const point = viewport.toDrawing(viewport.locate(event));
+    const near = this.view && distance(this.view, point) < 1.5 * BADGE;
+    if (target instanceof NodeView) this.show(target);
+    else if (!near) this.show(null);
+  }
+
+  show(view) {
+    if (view === this.view) return;
+    this.view = view;
+    const roomy = view && this.editor.drawing.viewport.scale >= LEAST_SCALE;
+    const actions = roomy ? particular(view, this.editor).filter((action) => action.badge) : [];
+    this.element.replaceChildren(...actions.map((action) => this.badge(action, view)));
+  }
+
+  badge({ name, badge, handle, run }, view) {
+    const { viewport } = this.editor.drawing;
+    const { x, y } = viewport.toFrame(view);
+    const angle = (ANGLES[badge] * Math.PI) / 180;
+    const radius = RADIUS * viewport.scale + BADGE / 2;
+    const sideways = Math.sign(Math.round(10 * Math.cos(angle))) * view.reach * viewport.scale;
+    const centre = [x + sideways + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+    const element = svg(
+      "g",
+      { transform: `translate(${centre})`, "data-badge": name },
+      svg("title", {}, handle ? "Drag to draw an edge" : name),
+      svg("circle", { r: BADGE }),
+      svg("text", {}, badge),
+    );
+    if (handle) {
+      set(element, "data-handle", "");
+      element.node = view;
+      return element;
+    }
+    element.onpointerdown = (event) => event.stopPropagation();
+    element.onclick = () => {
+      this.show(null);
+      this.editor.drawing.focus(view);
+      run();
+    };
+    return element;
+  }
+}

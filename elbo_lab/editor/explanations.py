@@ -1,0 +1,216 @@
+"""The tabs beside the canvas. Each gives some lines and the marks that go with them."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import graphs
+from elbo_lab.components.canvas.scene import Marks, Tone
+from elbo_lab.editor.lines import Line, Maths, Part, button, count, line, quiet, text
+from graphs import Dag, Document, Question
+
+MOST_PATHS = 30
+MOST_STATEMENTS = 60
+MOST_MARRIAGES = 1_000
+
+
+@dataclass(frozen=True)
+class View:
+    tab: str = "paths"
+    choice: Any = None  # within the tab: a path, a step or a node. It may no longer exist.
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a tab is asked to explain."""
+
+    document: Document
+    drawn: Collection[str]
+    view: View
+    maths: Maths
+
+    def option(self, choice: object, *parts: Part, **details: Any) -> Line:
+        return button({"op": "view", "tab": self.view.tab, "choice": choice}, *parts, **details)
+
+
+Explanation = tuple[list[Line], Marks]
+NEEDS_A_AND_B = text("Put a node in A and another in B: use the menus above, or a node's badges.")
+
+
+@lru_cache(maxsize=64)
+def _paths(dag: Dag, asked: Question) -> graphs.PathList:
+    return graphs.find_paths(dag, asked.a, asked.b, asked.given, limit=MOST_PATHS)
+
+
+def traced_path(document: Document, view: View) -> graphs.Path | None:
+    """The chosen path, or else the first, which is open if any is."""
+    asked = document.question
+    if view.tab != "paths" or not (asked.a and asked.b):
+        return None
+    found = _paths(document.dag, asked).paths
+    chosen = [path for path in found if list(path.nodes) == view.choice]
+    return next(iter([*chosen, *found]), None)
+
+
+def paths(subject: Subject) -> Explanation:
+    document, maths = subject.document, subject.maths
+    if not (document.question.a and document.question.b):
+        return [NEEDS_A_AND_B, quiet("Each path between them is then listed and traced.")], Marks()
+    traced = traced_path(document, subject.view)
+    if traced is None:
+        return [text("No path joins A and B, so there is nothing to block.")], Marks()
+    found = _paths(document.dag, document.question)
+    total, open_ones = len(found.paths), sum(path.is_open for path in found.paths)
+    summary = f"{count(total, 'path')}, {open_ones} open."
+    if found.cut:
+        summary = f"The list is cut after {count(total, 'path')}; the verdict holds for all."
+    lines = [quiet(summary + " Open ones come first, then short ones." * (total > 1))]
+    for path in found.paths:
+        state = line("holds", "open") if path.is_open else line("fails", "blocked")
+        chosen = path == traced
+        lines.append(
+            subject.option(path.nodes, maths.path(path), state, kind="path", pressed=chosen)
+        )
+        if chosen:
+            reasons = [step.reason(maths.labels) for step in path.steps]
+            lines += [line("step", r) for r in reasons or ["Nothing can block a single edge."]]
+    return lines, Marks.tracing(traced)
+
+
+def order(subject: Subject) -> Explanation:
+    dag, maths, choice = subject.document.dag, subject.maths, subject.view.choice
+    product = graphs.factorization(dag).factors
+    done = min(max(choice, 0), len(product)) if isinstance(choice, int) else 0
+    removed = {factor.node for factor in product[:done]}
+    ready = [n for n in dag.order if n not in removed and removed.issuperset(dag.parents(n))]
+    controls = line(
+        "row",
+        subject.option(max(done - 1, 0), "Back", id="back"),
+        subject.option(done + 1, "Remove next", id="next"),
+        subject.option(0, "Restart", id="restart"),
+        f" {done} of {len(product)}",
+    )
+    factors = [maths.factor(factor) for factor in product[:done]]
+    if factors:
+        factors[-1]["kind"] = "factor new"
+    lines = [
+        controls,
+        text("Without parents now: ", *maths.names(ready)) if ready else text("No node is left."),
+        line("formula", *factors),
+        quiet("Remove a node without parents, write its factor, and repeat. Any of them will do."),
+    ]
+    tones: dict[str, Tone] = {n: "faded" if n in removed else "accent" for n in (*removed, *ready)}
+    return lines, Marks(tones, {edge: "faded" for edge in dag.edges if edge[0] in removed})
+
+
+def blanket(subject: Subject) -> Explanation:
+    dag, maths = subject.document.dag, subject.maths
+    nodes = graphs.by_name(subject.drawn)
+    node = _chosen_node(subject, nodes)
+    members = graphs.markov_blanket(dag, node)
+    rest = set(dag.nodes) - members - {node}
+    listed = maths.names(graphs.by_name(members), len(members)) or ["empty"]
+    lines = [
+        text("The Markov blanket of ", maths.name(node), " is ", *listed, "."),
+        *([maths.independence(graphs.independence([node], rest, members))] if rest else []),
+        quiet("Its parents, its children and their other parents. Choose a node:"),
+        line("row", *(subject.option(n, maths.name(n), pressed=n == node) for n in nodes)),
+    ]
+    notes = dict.fromkeys(members, "other parent")
+    notes |= dict.fromkeys(dag.parents(node), "parent") | dict.fromkeys(dag.children(node), "child")
+    tones: dict[str, Tone] = {n: "faded" if n in rest else "accent" for n in (*rest, *members)}
+    return lines, Marks(tones, notes=notes)
+
+
+def _chosen_node(subject: Subject, nodes: tuple[str, ...]) -> str:
+    wishes = [subject.view.choice, *graphs.by_name(subject.document.question.a), *nodes]
+    return str(next(wish for wish in wishes if wish in nodes))
+
+
+def local_markov(subject: Subject) -> Explanation:
+    dag = subject.document.dag
+    statements = list(islice(graphs.iter_local_markov(dag), MOST_STATEMENTS + 1))
+    lines = [
+        quiet(
+            "Local Markov statements: given its parents, a node is independent of its other "
+            "non-descendants. They are not all the independencies that hold."
+        ),
+        *map(subject.maths.independence, statements[:MOST_STATEMENTS]),
+    ]
+    if not statements:
+        lines.append(text("There are none: an edge joins every two nodes."))
+    if len(statements) > MOST_STATEMENTS:
+        lines.append(quiet(f"The list is cut after {MOST_STATEMENTS} statements."))
+    return lines, Marks()
+
+
+def separator(subject: Subject) -> Explanation:
+    document, asked = subject.document, subject.document.question
+    if not (asked.a and asked.b):
+        return [NEEDS_A_AND_B, quiet("A set that separates them is then worked out.")], Marks()
+    found = graphs.minimal_separator(document.dag, asked.a, asked.b, avoid=document.latent)
+    if found is None:
+        adjacent = graphs.minimal_separator(document.dag, asked.a, asked.b) is None
+        why = "an edge joins them" if adjacent else "it would have to hold a hidden node"
+        return [text(f"No set separates A from B: {why}.")], Marks()
+    observe = {"op": "observe_separator"}
+    if not found:
+        reason = text("The empty set separates A from B: nothing needs to be observed.")
+        return [reason, line("row", button(observe, "Observe nothing"))], Marks()
+    lines = [
+        text("A minimal separating set:"),
+        subject.maths.chips(found),
+        quiet("None of its nodes can be left out. Other such sets may exist, even smaller ones."),
+        line("row", button(observe, "Observe exactly these")),
+    ]
+    return lines, Marks(dict.fromkeys(found, "accent"), notes=dict.fromkeys(found, "separates"))
+
+
+def undirected(subject: Subject) -> Explanation:
+    moral = subject.view.choice == "moral"
+    choices = line(
+        "row",
+        subject.option("skeleton", "Skeleton", pressed=not moral),
+        subject.option("moral", "Moral graph", pressed=moral),
+    )
+    meaning = quiet("In an undirected graph every edge comes with its reverse, drawn as one line.")
+    if not moral:
+        skeleton = text("The skeleton keeps the edges and forgets their directions.")
+        return [choices, skeleton, meaning], Marks(directed=False)
+    from_drawn = Dag(edges=(e for e in subject.document.dag.edges if e[0] in subject.drawn))
+    added = graphs.marriages(from_drawn)
+    cut = f", of which {MOST_MARRIAGES:,} are drawn" if len(added) > MOST_MARRIAGES else ""
+    lines = [
+        choices,
+        text(
+            "The moral graph also joins the parents of each node, which here adds "
+            f"{count(len(added), 'dashed edge')}{cut}. Take the observed nodes out of it, and the "
+            "connected parts are the independent blocks."
+        ),
+        meaning,
+    ]
+    return lines, Marks(edges=dict.fromkeys(added[:MOST_MARRIAGES], "added"), directed=False)
+
+
+TABS: dict[str, tuple[str, Callable[[Subject], Explanation]]] = {
+    "paths": ("Paths", paths),
+    "order": ("Order", order),
+    "blanket": ("Blanket", blanket),
+    "markov": ("Local Markov", local_markov),
+    "separator": ("Separator", separator),
+    "undirected": ("Undirected", undirected),
+}
+
+
+def tabs(view: View) -> list[Line]:
+    return [
+        button({"op": "view", "tab": key}, title, pressed=key == view.tab)
+        for key, (title, _) in TABS.items()
+    ]
+
+
+def explain(subject: Subject) -> Explanation:
+    _, write = TABS[subject.view.tab]
+    return write(subject) if subject.drawn else ([], Marks())

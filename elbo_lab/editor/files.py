@@ -1,0 +1,98 @@
+"""Bringing graphs and taking them away: examples, the text box, uploads, the link, downloads."""
+
+from functools import partial
+
+import streamlit as st
+
+import graphs
+from elbo_lab import links
+from elbo_lab.editor import link, opening
+from elbo_lab.editor.editor import Editor
+from elbo_lab.prose import escape_markdown
+from graphs.limits import MAX_BYTES
+
+PLACEHOLDER = "A -> B -> C\nA -> D <- C\n\nOr paste p(A)p(B|A), DOT, DAGitty code, BIF…"
+TYPING_HELP = (
+    'One chain to a line: `A -> B <- C`. Groups: `A, B -> C`. Quote spaces: `"wet grass"`. '
+    "`s_1` and `theta` are set as maths. You can also paste a factorization, DOT, DAGitty code, "
+    "BIF, a bnlearn model string or a CSV edge list."
+)
+
+
+def _box_key(editor: Editor) -> str:
+    """New text gets a new widget. The browser sends every widget's value with every edit, so a
+    widget that was given new text could still report its old text, and undo the change."""
+    return f"graph-text-{editor.session}-{editor.box}"
+
+
+def receive_text(editor: Editor) -> None:
+    editor.type(st.session_state.get(_box_key(editor), editor.work.text))
+
+
+def text_box(editor: Editor) -> None:
+    work = editor.work
+    key = _box_key(editor)
+    st.text_area("Graph", work.text, 260, key=key, placeholder=PLACEHOLDER, help=TYPING_HELP)
+    if work.typo:
+        st.error(escape_markdown(str(work.typo)))
+    else:
+        st.caption("\n\n".join(map(escape_markdown, work.document.notes)))
+
+
+def examples(editor: Editor) -> None:
+    known = opening.examples()
+
+    def load() -> None:
+        receive_text(editor)
+        editor.load(opening.from_example(known[st.session_state["graph-example"]]))
+
+    st.menu_button(
+        "Examples",
+        list(known),
+        key="graph-example",
+        format_func=lambda key: escape_markdown(known[key].title),
+        on_click=load,
+    )
+
+
+def upload(editor: Editor) -> None:
+    """The file leaves the widget once it is read, so that the same one can be opened again."""
+    key = f"graph-file-{st.session_state.setdefault('graph-files', 0)}"
+
+    def load() -> None:
+        if file := st.session_state[key]:
+            st.session_state["graph-files"] += 1
+            receive_text(editor)
+            try:
+                editor.load(opening.from_file(file.getvalue(), file.name))
+            except graphs.GraphError as error:
+                st.session_state["graph-file-problem"] = f"{file.name}: {error}"
+
+    st.file_uploader("Open a file", key=key, on_change=load, max_upload_size=MAX_BYTES // 2**20)
+    if problem := st.session_state.pop("graph-file-problem", None):
+        st.error(escape_markdown(problem))
+
+
+def share(editor: Editor) -> None:
+    """Nothing is written until the menu is open, and no file until its button is pressed."""
+    menu = st.popover("Share", key="graph-share", on_change="rerun")
+    if not menu.open:
+        return
+    work = editor.work
+    with menu:
+        if link.fits(work.query):
+            tables = " It leaves out the file's tables." if work.document.tables else ""
+            st.caption(f"This link opens the graph with its positions and question.{tables}")
+            st.code(links.absolute("graph", work.query), language=None, width=420)
+        else:
+            st.warning("This graph is too big for a link. Send the first file below instead.")
+        st.caption("Download as")
+        with st.container(horizontal=True, width=420):
+            for key, form in graphs.FORMATS.items():
+                st.download_button(
+                    form.title,
+                    partial(graphs.export, work.document, key),
+                    file_name=f"graph{form.suffix}",
+                    mime=form.mime,
+                    on_click="ignore",
+                )

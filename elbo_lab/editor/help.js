@@ -1,0 +1,35 @@
+// What the canvas tells a student about itself.
+
+import { html } from "../components/canvas/dom.js";
+
+const GESTURES = [
+  ["Observe a node", "Click or tap it", "Enter"],
+  ["Put it in A or B", "Its A or B badge, or the bar below", "A, B"],
+  ["Add a node", "Double-click empty space", "N"],
+  ["Add an edge", "Drag a node onto another", "E, arrows, Enter"],
+  ["Add a child", "Drag the → badge to empty space", ""],
+  ["Move a node", "Drag it to empty space", "Shift + arrows"],
+  ["Select only", "Right-click, or touch and hold", "Arrows, Page Up, Page Down"],
+  ["Select an edge", "Click it", "L, at one of its nodes"],
+  ["Rename or reverse", "The bar below", "R"],
+  ["Delete", "The bar below", "Delete"],
+  ["Pan", "Drag empty space", "Esc, then Shift + arrows"],
+  ["Zoom and fit", "Pinch, or Ctrl + wheel", "+, −, F"],
+  ["Undo and redo", "The toolbar", "Ctrl+Z, Ctrl+Y"],
+];
+
+export function helpCard() {
+  const row = (tag) => (cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
+  const head = row("th")(["To", "Mouse or touch", "Keys, on the canvas"]);
+  return html("div", { class: "help", popover: "" }, html("table", {}, head, GESTURES.map(row("td"))));
+}
+
+/** One line on what can be done just now. */
+export function hint({ source, nodes, svg }) {
+  if (source) return `Choose the node that ${source.name} points to. Esc cancels.`;
+  if (!nodes.size) return "Double-click anywhere to add a node, or type in the Graph box.";
+  if (svg.matches(":focus-visible, :has(:focus-visible)")) {
+    return "Arrows go to a node · Enter observes · A, B · E edge · N new node · ? all keys";
+  }
+  return "Click to observe · drag onto a node for an edge · double-click space for a node";
+}

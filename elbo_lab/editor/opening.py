@@ -1,0 +1,84 @@
+"""Where work comes from: an example, a link, a file, or the browser's storage."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import graphs
+from elbo_lab import course
+from elbo_lab.editor import link
+from elbo_lab.editor.work import Source, Work
+from graphs import Dag, Document, Example, GraphError, Question
+from graphs.errors import quote
+from graphs.formats import notation
+
+KEYS = ("g", *link.SETS, "pos", "example", "kept")
+"""The parts of a link that say which graph is meant."""
+
+EMPTY = Work.of(Document(Dag()))
+NOT_IN_LINK = (
+    "This graph was too big for a link, so it opens only in the browser that made it. "
+    "Ask for it as a file."
+)
+
+
+def examples() -> dict[str, Example]:
+    """The course's own graphs and then the gallery, by the key that `?example=` takes."""
+    own = {
+        each.title: Example(
+            each.title, each.text, each.note, tuple(each.a), tuple(each.b), tuple(each.given)
+        )
+        for each in course.current().graphs
+    }
+    return own | {key: each for key, each in graphs.GALLERY.items() if key not in own}
+
+
+def from_example(example: Example) -> Work:
+    work = EMPTY.typing(example.text)
+    asked = graphs.ask(work.document.dag, example.a, example.b, example.given)
+    notes = tuple(filter(None, [example.description, *work.document.notes]))
+    work = replace(work, document=replace(work.document, notes=notes))
+    return work if asked == Question() else work.asking(asked)
+
+
+def from_file(data: bytes, name: str) -> Work:
+    return Work.of(graphs.load_document(data, name), data=data)
+
+
+def from_link(query: Mapping[str, str]) -> tuple[Work, list[str]]:
+    """As much of the link as can be read, and what is wrong with the rest."""
+    if "kept" in query:
+        return EMPTY, [NOT_IN_LINK]
+    work, problems = _graph_of(query)
+    if work.typo:
+        return work, []
+    document = work.document
+    for read in (link.read_question, link.read_positions):
+        try:
+            document = read(query, document)
+        except GraphError as error:
+            problems.append(f"In the link: {error}")
+    return replace(work, document=document), problems
+
+
+def from_storage(kept: Mapping[str, str], bif: str | None) -> Work:
+    """What `workbench.py` gave the browser to keep: a link's fields, the text, and any tables."""
+    document = link.read_positions(kept, link.read_question(kept, notation.read(kept["g"])))
+    work = Work.of(document)
+    if bif:
+        data = bif.encode("latin-1")
+        source = Source(data, graphs.load_document(data, "tables.bif"))
+        work = replace(work, source=source).restructured(work.document)
+    return work if kept["text"] == work.text else work.typing(kept["text"])
+
+
+def _graph_of(query: Mapping[str, str]) -> tuple[Work, list[str]]:
+    if "g" in query:
+        try:
+            return Work.of(graphs.parse_document(query["g"])), []
+        except GraphError as typo:
+            return replace(EMPTY, text=query["g"], typo=typo), []
+    known, key = examples(), query.get("example", "lecture")
+    if key in known:
+        return from_example(known[key]), []
+    problem = f"In the link: there is no example {quote(key)}. There are: {', '.join(known)}."
+    return from_example(known["lecture"]), [problem]

@@ -1,0 +1,34 @@
+// The sets A, B and C, each with its members and a menu that adds one.
+
+import { html } from "../components/canvas/dom.js";
+import { refill, showLines } from "./lines.js";
+
+const SETS = { a: "A", b: "B", given: "observed C" };
+
+export class Question {
+  constructor(send) {
+    this.send = send;
+    this.rows = Object.entries(SETS).map(([role, title]) => {
+      const members = html("span", { class: "members" });
+      const menu = html("select", { "aria-label": `Add a node to ${title}` });
+      menu.onchange = () => {
+        send({ op: "assign", node: menu.value, role });
+        menu.selectedIndex = 0;
+      };
+      const element = html("div", { class: "set" }, html("b", {}, title), members, menu);
+      return { role, members, menu, element };
+    });
+    const rows = this.rows.map((row) => row.element);
+    this.element = html("div", { class: "question", role: "group", "aria-label": "Question" }, rows);
+  }
+
+  show({ names, question }) {
+    const options = () => [new Option("add…", ""), ...names.map((name) => new Option(name, name))];
+    for (const { role, members, menu } of this.rows) {
+      const hadFocus = members.matches(":focus-within");
+      showLines(members, question[role], this.send);
+      refill(menu, names, options);
+      if (hadFocus && !question[role].length) menu.focus();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+"""One state of a student's work. Undo goes from one of these to the one before."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+import graphs
+from elbo_lab.editor import arrange, link, text
+from graphs import Document, GraphError, Point, Question
+
+MOST_NODES_DRAWN = 300
+MOST_EDGES_DRAWN = 700
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file with probability tables. Its bytes are kept, since no link can hold the tables."""
+
+    data: bytes
+    document: Document
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+
+@dataclass(frozen=True)
+class Work:
+    document: Document  # every node has a position
+    text: str
+    typo: GraphError | None = None  # why `text` cannot be read; `document` is the last good one
+    source: Source | None = None
+    part: Mapping[str, Point] | None = None  # the positions of the only nodes drawn, if not all are
+
+    @staticmethod
+    def of(document: Document, typed: str | None = None, data: bytes = b"") -> "Work":
+        """Work that starts from an example, a link or a file with this `data`."""
+        placed = replace(document, positions=arrange.squeeze_in(document, document.positions))
+        source = Source(data, document) if document.tables and data else None
+        return Work(placed, typed or link.structure_text(document), source=source)
+
+    @property
+    def drawn(self) -> Mapping[str, Point]:
+        return self.document.positions if self.part is None else self.part
+
+    @property
+    def too_big_to_draw(self) -> bool:
+        dag = self.document.dag
+        return len(dag.nodes) > MOST_NODES_DRAWN or len(dag.edges) > MOST_EDGES_DRAWN
+
+    @cached_property
+    def query(self) -> dict[str, str]:
+        return link.write(self.document)
+
+    def asking(self, question: Question) -> "Work":
+        return replace(self, document=replace(self.document, question=question))
+
+    def placing(self, positions: Mapping[str, Point]) -> "Work":
+        """With some nodes of the drawing moved."""
+        moved = {**self.drawn, **arrange.rounded(positions)}
+        if self.part is not None:
+            return replace(self, part=moved)
+        return replace(self, document=replace(self.document, positions=moved))
+
+    def restructured(self, document: Document, typed: str | None = None) -> "Work":
+        """With other nodes or edges. Whatever was said about a node that is gone goes too."""
+        dag, asked = document.dag, document.question
+        nodes = frozenset(dag.nodes)
+        original = self.source.document if self.source else Document(graphs.Dag())
+        pruned = Document(
+            dag,
+            arrange.squeeze_in(document, _only(document.positions, nodes)),
+            _only(document.labels, nodes),
+            Question(asked.a & nodes, asked.b & nodes, asked.given & nodes),
+            document.latent & nodes,
+            states=_only(original.states, nodes),
+            tables=original.tables if dag == original.dag else {},
+        )
+        if typed is None:
+            typed = text.rewrite(self.text, self.document, pruned)
+        part = None if self.part is None else _only(self.part, nodes)
+        return Work(pruned, typed, source=self.source, part=part)
+
+    def typing(self, typed: str) -> "Work":
+        """With what the text box now holds, which may be in any format that `graphs` reads."""
+        try:
+            read = graphs.parse_document(typed)
+        except GraphError as typo:
+            return replace(self, text=typed, typo=typo)
+        if read.tables or read.positions or read.question != Question():
+            return self._pasting(read, typed)
+        positions = arrange.after_typing(self.document, read)
+        asked = replace(read, positions=positions, question=self.document.question)
+        work = self.restructured(asked, typed)
+        return replace(work, document=replace(work.document, notes=read.notes))
+
+    def _pasting(self, read: Document, typed: str) -> "Work":
+        """Positions and roles move out of the text, or its next edit would set them again."""
+        if not read.tables and read.positions.keys() != set(read.dag.nodes):
+            positions = {**arrange.after_typing(self.document, read), **read.positions}
+            read = replace(read, positions=positions)
+        return Work.of(read, data=typed.encode())
+
+
+def _only(mapping: Mapping[str, Value], nodes: frozenset[str]) -> dict[str, Value]:
+    return {node: value for node, value in mapping.items() if node in nodes}

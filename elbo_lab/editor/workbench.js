@@ -1,0 +1,180 @@
+// Puts the editor together. It draws what workbench.py sends, and sends back edits.
+
+import { html, set } from "../components/canvas/dom.js";
+import { Drawing } from "../components/canvas/drawing.js";
+import { listenToKeys } from "../components/canvas/keyboard.js";
+import { Pointer } from "../components/canvas/pointer.js";
+import { forKey, general, gestures, particular } from "./actions.js";
+import { Badges, button, SelectionBar } from "./controls.js";
+import { helpCard, hint } from "./help.js";
+import { showLines } from "./lines.js";
+import { Namer } from "./namer.js";
+import { anticipate, Outbox } from "./outbox.js";
+import { Question } from "./question.js";
+import { keep, lacksTables, recall } from "./storage.js";
+import { watchTextBox } from "./textbox.js";
+
+const NOT_KEPT = "This browser will not store the graph, so download it before you reload.";
+
+function region(kind, label, attributes = {}) {
+  return html("div", { class: kind, role: "group", "aria-label": label, ...attributes });
+}
+
+class Workbench {
+  outbox = new Outbox();
+  drawing = new Drawing({ interactive: true });
+  help = helpCard();
+  typing = null; // what the text box holds, while Python has not seen it
+
+  send = (edit) => {
+    this.drawing.viewport.fitted &&= !["move", "add_node"].includes(edit.op);
+    this.outbox.send(edit);
+    this.draw();
+  };
+
+  constructor() {
+    const { drawing } = this;
+    this.namer = new Namer(drawing, this.send, () => [...this.data.names, ...drawing.nodes.keys()]);
+    this.question = new Question(this.send);
+    this.bar = new SelectionBar();
+    this.badges = new Badges(this);
+    this.actions = general(this);
+    this.arrange();
+    this.listen();
+  }
+
+  arrange() {
+    this.toolbar = region("bar toolbar", "Drawing tools");
+    this.toolbar.append(...this.actions.map((action) => button(action)));
+    this.hint = html("p", { class: "hint" });
+    this.message = html("div", { class: "message", role: "alert" });
+    this.extent = html("div", { class: "extent" });
+    this.drawing.element.append(this.hint, this.message, this.extent);
+    this.factors = region("factorization", "Factorization", { tabindex: 0 });
+    this.verdict = region("verdict", "Verdict", { tabindex: 0, "aria-live": "polite" });
+    this.tabs = region("tabs", "Explanations");
+    this.panel = region("panel", "Explanation", { tabindex: 0 });
+    const stage = html("div", { class: "stage" }, this.toolbar, this.drawing.element, this.bar.element);
+    const side = html("div", { class: "side" }, this.question.element, this.verdict, this.tabs, this.panel);
+    const grid = html("div", { class: "grid" }, stage, this.factors, side);
+    this.element = html("div", { class: "workbench" }, grid, this.help);
+  }
+
+  listen() {
+    const { drawing } = this;
+    const handlers = gestures(this);
+    new Pointer(drawing, handlers);
+    listenToKeys(drawing, handlers);
+    drawing.onSelect = () => this.showSelection();
+    for (const type of ["pointerover", "focusin"]) {
+      this.element.addEventListener(type, (event) => this.point(event.target));
+    }
+    this.element.addEventListener("pointerleave", () => this.light(null));
+    document.addEventListener("keydown", (event) => this.key(event));
+    watchTextBox((text) => {
+      this.typing = text;
+      this.store();
+    });
+  }
+
+  /** Undo and redo work anywhere but in a text field; single keys, on the canvas only. */
+  key(event) {
+    const [target] = event.composedPath();
+    if (!this.element.isConnected || target.matches("input, textarea")) return;
+    const onCanvas = this.drawing.svg.contains(target);
+    const actions = onCanvas
+      ? [...particular(this.drawing.selected, this), ...this.actions]
+      : this.actions.filter((action) => action.key?.startsWith("Ctrl"));
+    const action = forKey(event, actions);
+    if (!action) return;
+    event.preventDefault();
+    action.run();
+  }
+
+  /** Pointing at a node or at its factor lights up both, and the node's parents. */
+  point(target) {
+    const { node, factor } = target.closest("[data-node], [data-factor]")?.dataset ?? {};
+    this.light(node ?? factor);
+    this.hint.textContent = hint(this.drawing);
+  }
+
+  light(name) {
+    this.drawing.light(name);
+    for (const factor of this.element.querySelectorAll("[data-factor]")) {
+      factor.classList.toggle("lit", factor.dataset.factor === name);
+    }
+  }
+
+  receive(data, transmit) {
+    const previous = this.data;
+    this.data = data;
+    this.outbox.receive(data, transmit);
+    if (data.session !== previous?.session) this.resume();
+    else if (previous.box !== data.box || this.typing === data.kept.work.text) this.typing = null;
+    this.store();
+    this.draw();
+    if (data.framing !== previous?.framing) this.drawing.viewport.fit();
+    else this.follow(previous);
+    this.showText();
+  }
+
+  /** A session that is new to us knows only the address. Hand it what this browser has kept. */
+  resume() {
+    const kept = this.data.kept.untouched && recall(this.data.kept.address);
+    if (kept) this.outbox.waiting.unshift({ op: "restore", ...kept });
+    this.typing = null;
+    this.outbox.flush();
+  }
+
+  store() {
+    const waitingFor = (op) => this.outbox.waiting.some((edit) => edit.op === op);
+    if (waitingFor("restore")) return;
+    this.stored = keep(this.data.kept, this.typing);
+    if (lacksTables(this.data.kept) && !waitingFor("send_tables")) this.send({ op: "send_tables" });
+  }
+
+  /** Keep in view the nodes that came from the text box or from undo. */
+  follow(previous) {
+    const known = new Set(previous.scene.nodes.map((node) => node.name));
+    const { viewport, nodeList } = this.drawing;
+    const fresh = nodeList.filter((node) => !known.has(node.name));
+    if (fresh.some((node) => !viewport.shows(node))) viewport.fit();
+  }
+
+  draw() {
+    this.drawing.show(anticipate(this.data.scene, this.outbox.waiting));
+    set(this.element, "data-waiting", this.outbox.waiting.length);
+    if (!this.badges.view?.element.isConnected) this.badges.show(null);
+  }
+
+  showSelection() {
+    this.bar.show(this);
+    this.hint.textContent = hint(this.drawing);
+  }
+
+  showText() {
+    const { data, send } = this;
+    const atRisk = !this.stored && !data.kept.linked ? [{ kind: "problem", parts: [NOT_KEPT] }] : [];
+    showLines(this.message, [...data.message, ...atRisk], send);
+    for (const name of ["extent", "factors", "verdict", "tabs", "panel"]) {
+      showLines(this[name], data[name], send);
+    }
+    this.question.show(data);
+    for (const [name, possible] of Object.entries(data.possible)) {
+      set(this.toolbar.querySelector(`[data-id="${name}"]`), "aria-disabled", !possible);
+    }
+  }
+}
+
+let workbench; // one for the tab, so that waiting edits and the view outlast a page switch
+
+export default function render({ data, parentElement, setStateValue }) {
+  workbench ??= new Workbench();
+  if (workbench.element.parentNode !== parentElement) parentElement.append(workbench.element);
+  const resumed = !workbench.outbox.transmit;
+  workbench.receive(data, (batch) => setStateValue("batch", batch));
+  if (resumed) workbench.outbox.flush();
+  return () => {
+    if (!workbench.element.isConnected) workbench.outbox.transmit = null;
+  };
+}
