@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .datasets import Dataset as Dataset
     from .datasets import load_dataset as load_dataset
+    from .demonstrations import DEMONSTRATIONS as DEMONSTRATIONS
+    from .demonstrations import Demonstration as Demonstration
     from .errors import Diverged as Diverged
     from .errors import RunFileError as RunFileError
     from .errors import SettingsError as SettingsError
@@ -22,17 +24,25 @@ if TYPE_CHECKING:
     from .history import Point as Point
     from .history import Score as Score
     from .model import VAE as VAE
+    from .run_file import SavedRun as SavedRun
+    from .run_file import read_run as read_run
     from .settings import Settings as Settings
+    from .table import read_table as read_table
     from .trainer import Trainer as Trainer
+    from .trainer import load_run as load_run
+    from .trainer import save_run as save_run
 
 _NAMES = {
     "datasets": ["Dataset", "load_dataset"],
+    "demonstrations": ["DEMONSTRATIONS", "Demonstration"],
     "errors": ["Diverged", "RunFileError", "SettingsError", "TableError", "VaeError"],
     "evidence": ["log_evidence"],
     "history": ["Evaluation", "GapPoint", "History", "Point", "Score"],
     "model": ["VAE"],
+    "run_file": ["SavedRun", "read_run"],
     "settings": ["Settings"],
-    "trainer": ["Trainer"],
+    "table": ["read_table"],
+    "trainer": ["Trainer", "load_run", "save_run"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
 

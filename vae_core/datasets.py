@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -62,6 +62,8 @@ class Dataset:
     columns: tuple[str, ...] = ()  # for points and tables, where
     mean: tuple[float, ...] = ()  # original value = mean + scale · o
     scale: tuple[float, ...] = ()
+    label: str = ""  # for tables: the column behind `classes`,
+    label_choices: tuple[str, ...] = ()  # and all that could be
 
     @property
     def title(self) -> str:
@@ -121,9 +123,9 @@ def _images(name: str) -> Dataset:
 
 def _points(name: str) -> Dataset:
     """A shape in the plane, blurred by Gaussian noise."""
-    train, test, blur = 20_000, 2_000, 0.05
+    train, test = 20_000, 2_000
     random = np.random.RandomState(0)  # its stream is frozen, so saved runs keep their data
-    classes = {"moons": 2, "ring": 4, "clusters": 5}[name]
+    classes, blur = {"moons": (2, 0.05), "ring": (4, 0.05), "clusters": (5, 0.03)}[name]
     labels = random.randint(classes, size=train + test, dtype=np.uint8)
     along = random.rand(train + test)
     if name == "moons":
@@ -145,4 +147,8 @@ def _points(name: str) -> Dataset:
 
 
 def _penguins() -> Dataset:
-    raise SettingsError("The penguins table is not available.")
+    from .table import read_table  # here, since it builds on this module
+
+    table = read_table((FOLDER / "penguins.csv").read_bytes(), "species", leave_out=["year"])
+    credit = "Palmer penguins, collected by Kristen Gorman and Palmer Station LTER (CC0)."
+    return replace(table, name="penguins", notes=(credit, *table.notes), label_choices=())

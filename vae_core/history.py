@@ -73,6 +73,25 @@ class GapPoint:
         return self.log_evidence - self.elbo
 
 
+@dataclass
+class Tally:
+    """Sums over the training observations seen since the last point of the curves."""
+
+    steps: int = 0
+    rows: int = 0
+    reconstruction: float = 0.0
+    kl: float = 0.0
+
+    def add(self, score: Score, rows: int) -> None:
+        self.steps += 1
+        self.rows += rows
+        self.reconstruction += rows * score.reconstruction
+        self.kl += rows * score.kl
+
+    def mean(self) -> Score:
+        return Score(self.reconstruction / self.rows, self.kl / self.rows)
+
+
 Record = TypeVar("Record", Point, GapPoint)
 
 

@@ -46,9 +46,12 @@ class Encoder(nn.Module):
 
     def mean_and_log_var(self, o: Tensor) -> tuple[Tensor, Tensor]:
         mean, log_var = self.net(o).chunk(2, dim=-1)  # (batch, width) -> 2 × (batch, latent)
+        return mean, self.bounded(log_var)
+
+    def bounded(self, log_var: Tensor) -> Tensor:
         if self.point:
-            return mean, torch.full_like(mean, 2 * math.log(POINT_SIGMA))
-        return mean, log_var.clamp(*LOG_VAR_RANGE)
+            return torch.full_like(log_var, 2 * math.log(POINT_SIGMA))
+        return log_var.clamp(*LOG_VAR_RANGE)
 
     def forward(self, o: Tensor) -> Independent[Normal]:
         mean, log_var = self.mean_and_log_var(o)
@@ -90,10 +93,8 @@ class VAE(nn.Module):
 
     def __init__(self, settings: Settings, dataset: Dataset, generator: torch.Generator) -> None:
         super().__init__()
-        self.latent = latent = settings.latent
-        width, hidden = dataset.width, settings.hidden
-        down = network([width, *hidden, 2 * latent], generator)
-        up = network([latent, *reversed(hidden), width], generator)
+        self.latent, width = settings.latent, dataset.width
+        down, up = (network(sizes, generator) for sizes in settings.layer_sizes(width))
         self.encoder = Encoder(down, point=settings.autoencoder)
         self.decoder = (
             BernoulliDecoder(up) if dataset.kind == "images" else GaussianDecoder(up, width)

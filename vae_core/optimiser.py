@@ -14,28 +14,39 @@ class Adam:
 
     def __init__(self, model: nn.Module, learning_rate: float) -> None:
         self.learning_rate = learning_rate
-        parameters = list(model.parameters())
-        self.weights = nn.utils.parameters_to_vector(parameters).detach()
+        self.shapes = {name: parameter.shape for name, parameter in model.named_parameters()}
+        self.weights = nn.utils.parameters_to_vector(model.parameters()).detach()
         self.gradient = torch.zeros_like(self.weights)
-        sizes = [parameter.numel() for parameter in parameters]
-        views = zip(parameters, self.weights.split(sizes), self.gradient.split(sizes), strict=True)
-        for parameter, weights, gradient in views:
-            parameter.data = weights.view_as(parameter)
-            parameter.grad = gradient.view_as(parameter)
-        self.state: dict[str, Tensor] = {
-            "first_moment": torch.zeros_like(self.weights),
-            "second_moment": torch.zeros_like(self.weights),
-            "updates": torch.zeros(()),
+        self.first_moment = torch.zeros_like(self.weights)
+        self.second_moment = torch.zeros_like(self.weights)
+        self.updates = torch.zeros(())
+        weights, gradients = self._by_name(self.weights), self._by_name(self.gradient)
+        for name, parameter in model.named_parameters():
+            parameter.data, parameter.grad = weights[name], gradients[name]
+
+    def state(self) -> dict[str, Tensor]:
+        """Views of the weights and of both moments, under the names that they are saved by."""
+        return {
+            f"{group}.{name}": view
+            for group in ("weights", "first_moment", "second_moment")
+            for name, view in self._by_name(getattr(self, group)).items()
+        }
+
+    def _by_name(self, vector: Tensor) -> dict[str, Tensor]:
+        pieces = vector.split([shape.numel() for shape in self.shapes.values()])
+        return {
+            name: piece.view(shape)
+            for (name, shape), piece in zip(self.shapes.items(), pieces, strict=True)
         }
 
     def climb(self) -> None:
         adam(
             params=[self.weights],
             grads=[self.gradient],
-            exp_avgs=[self.state["first_moment"]],
-            exp_avg_sqs=[self.state["second_moment"]],
+            exp_avgs=[self.first_moment],
+            exp_avg_sqs=[self.second_moment],
             max_exp_avg_sqs=[],
-            state_steps=[self.state["updates"]],
+            state_steps=[self.updates],
             lr=self.learning_rate,
             beta1=0.9,
             beta2=0.999,

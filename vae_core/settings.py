@@ -97,11 +97,14 @@ class Settings:
         """Every setting as text that `changed` reads back exactly."""
         return {name: _text(getattr(self, name)) for name in FIELDS}
 
+    def layer_sizes(self, width: int) -> tuple[list[int], list[int]]:
+        """The encoder's and the decoder's layers, for observations this wide."""
+        return [width, *self.hidden, 2 * self.latent], [self.latent, *reversed(self.hidden), width]
+
     def weight_count(self, width: int = 784) -> int:
-        """How many weights and biases the two networks have, for observations this wide."""
-        encoder = pairwise([width, *self.hidden, 2 * self.latent])
-        decoder = pairwise([self.latent, *reversed(self.hidden), width])
-        return sum((inputs + 1) * outputs for inputs, outputs in [*encoder, *decoder])
+        """How many weights and biases the two networks have."""
+        layers = [pair for sizes in self.layer_sizes(width) for pair in pairwise(sizes)]
+        return sum((inputs + 1) * outputs for inputs, outputs in layers)
 
     def kl_weight(self, epoch: float) -> float:
         """What multiplies the KL term in the training objective after `epoch` epochs."""

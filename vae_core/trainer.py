@@ -1,42 +1,27 @@
 """Stochastic gradient ascent on the ELBO, one minibatch at a time."""
 
 import math
-from dataclasses import dataclass
+import zlib
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from .datasets import Dataset, load_dataset
-from .elbo import elbo_terms, evaluate
+from .elbo import evaluate
 from .errors import Diverged, SettingsError
-from .history import Evaluation, History, Point, Score
+from .fast import backpropagate
+from .history import Evaluation, History, Point, Score, Tally
 from .model import VAE
 from .optimiser import Adam
+from .run_file import SavedRun, read_run, write_run
 from .settings import Settings
 
 CURVE_ROWS = 1000  # test observations behind each point of the test curve
-POINT_EVERY = 16_000  # training observations between points, once the steep start is over
+POINT_EVERY = 20_000  # training observations between points, once the steep start is over
 HOPELESS = 1e9  # an objective beyond this many nats has diverged, though it is still finite
-
-
-@dataclass
-class Tally:
-    """Sums over the training observations seen since the last point of the curves."""
-
-    steps: int = 0
-    rows: int = 0
-    reconstruction: float = 0.0
-    kl: float = 0.0
-
-    def add(self, score: Score, rows: int) -> None:
-        self.steps += 1
-        self.rows += rows
-        self.reconstruction += rows * score.reconstruction
-        self.kl += rows * score.kl
-
-    def mean(self) -> Score:
-        return Score(self.reconstruction / self.rows, self.kl / self.rows)
 
 
 class Trainer:
@@ -97,7 +82,7 @@ class Trainer:
             raise Diverged(self.diverged)
         o = self._minibatch()
         kl_weight = self.settings.kl_weight(self.epoch)
-        score = self._gradient(o, self._noise(len(o)), kl_weight)
+        score = backpropagate(self.model, o, self._noise(len(o)), kl_weight)
         self._stop_if_diverged(score)
         self._good_weights.copy_(self.optimiser.weights)
         self.optimiser.climb()
@@ -114,6 +99,30 @@ class Trainer:
         """Where the curves stand at this very step. Nothing is recorded."""
         return self._point(self.tally.mean()) if self.tally.steps else self.history.points[-1]
 
+    def extend(self, epochs: int) -> None:
+        """Plan for another total of epochs. The run is the one that it would have been anyway."""
+        self.settings = replace(self.settings, epochs=epochs)
+
+    def snapshot(self) -> SavedRun:
+        """The run as it stands. (After a divergence, Adam's moments may have overflowed.)"""
+        arrays = {name: view.nan_to_num().numpy() for name, view in self.optimiser.state().items()}
+        history, tally = copy(self.history), copy(self.tally)
+        return SavedRun(
+            self.settings, self.dataset, self.steps, history, tally, self.diverged, arrays
+        )
+
+    @classmethod
+    def resume(cls, saved: SavedRun) -> "Trainer":
+        """A trainer that goes on exactly as the saved one would have."""
+        trainer = cls(saved.settings, saved.dataset)
+        for name, view in trainer.optimiser.state().items():
+            view.copy_(torch.tensor(saved.arrays[name]))
+        trainer.optimiser.updates.fill_(saved.steps)
+        trainer._good_weights.copy_(trainer.optimiser.weights)
+        trainer.steps, trainer.diverged = saved.steps, saved.diverged
+        trainer.history, trainer.tally = copy(saved.history), copy(saved.tally)
+        return trainer
+
     def _minibatch(self) -> Tensor:
         """The next rows of this epoch's shuffle, which follows from the seed and the epoch."""
         epoch, batch = divmod(self.steps, self.steps_per_epoch)
@@ -127,17 +136,11 @@ class Trainer:
         return self.dataset.train_split.tensor(self._order[batch * size : (batch + 1) * size])
 
     def _noise(self, rows: int) -> Tensor:
+        """This step's ε. Seeding it from the step leaves no generator state to save or disturb."""
         if self.settings.autoencoder:
             return torch.zeros(1, rows, self.model.latent)
+        self.generator.manual_seed(zlib.crc32(f"{self.settings.seed} {self.steps}".encode()))
         return torch.randn(self.settings.samples, rows, self.model.latent, generator=self.generator)
-
-    def _gradient(self, o: Tensor, epsilon: Tensor, kl_weight: float) -> Score:
-        """Leave the objective's gradient in the parameters' `.grad`."""
-        self.optimiser.gradient.zero_()
-        with torch.enable_grad():
-            terms = elbo_terms(self.model, o, epsilon)
-            terms.objective(kl_weight).backward()
-        return Score(terms.reconstruction.mean().item(), terms.kl.mean().item())
 
     def _record(self) -> None:
         """Add a point when one is due: at every step at first, then further and further apart."""
@@ -170,3 +173,13 @@ class Trainer:
             f"are kept. Try a learning rate below {self.settings.learning_rate:g}."
         )
         raise Diverged(self.diverged)
+
+
+def save_run(trainer: Trainer) -> bytes:
+    """The run as one safetensors file."""
+    return write_run(trainer.snapshot())
+
+
+def load_run(data: bytes) -> Trainer:
+    """A trainer that continues a saved run. A bad file raises `RunFileError`."""
+    return Trainer.resume(read_run(data))
