@@ -23,7 +23,11 @@ class Job(Protocol):
         """Make one small update. The Step button calls this once, a running job over and over."""
 
     def frame(self) -> Frame:
-        """Return what there is to draw, as plain data and numpy arrays but no tensors."""
+        """Return what there is to draw, as plain data and numpy arrays but no tensors.
+
+        A job that cuts corners here for speed may also have a `still_frame`, which is used instead
+        whenever it is not running.
+        """
 
     def save(self) -> bytes | None:
         """Return the whole job, for its factory to take as `saved=`, or None if it cannot be saved.

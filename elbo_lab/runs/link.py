@@ -16,7 +16,7 @@ from typing import IO, Any
 from elbo_lab.runs.job import JobError, Reply, Report
 
 LOST = "This run was lost: the process that trained it has ended."
-STUDENT_NICENESS = 10  # pages and the presenter's run come first when the cores are busy
+LOW_PRIORITY = 10  # how much nicer than the server
 
 
 def _environment() -> dict[str, str]:
@@ -41,9 +41,9 @@ class WorkerLink:
     ) -> None:
         self.presenting = presenting
         self._on_report, self._on_exit = on_report, on_exit
-        niceness = 0 if presenting else STUDENT_NICENESS
+        self.lowered = False
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "elbo_lab.runs.worker", str(niceness)],
+            [sys.executable, "-P", "-m", "elbo_lab.runs.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_environment(),
@@ -71,6 +71,13 @@ class WorkerLink:
                 self._outbox.put(pickle.dumps((number, method, arguments)))
                 self._waiting[number] = future
         return future
+
+    def lower_priority(self) -> None:
+        """Let other processes come first when the cores are busy. It cannot be undone."""
+        if hasattr(os, "setpriority") and not self.lowered and not self._ended:
+            self.lowered = True
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + LOW_PRIORITY)
 
     def close(self) -> None:
         self._outbox.put(None)

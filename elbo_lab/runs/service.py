@@ -13,10 +13,10 @@ from typing import Any
 
 from elbo_lab.runs.job import Frame, JobError, Recipe, Report
 from elbo_lab.runs.link import LOST, WorkerLink
+from elbo_lab.runs.pool import Pool
 from elbo_lab.runs.run import Run, State, Visitor
 
 TICK_SECONDS = 0.25
-PREVIEWS_KEPT = 32
 log = logging.getLogger(__name__)
 
 
@@ -47,8 +47,7 @@ class RunService:
         self._visitors: dict[str, Visitor] = {}
         self._runs: dict[int, Run] = {}
         self._queue: list[Run] = []
-        self._workers: list[WorkerLink] = []
-        self._previews: dict[str, Future[Frame]] = {}
+        self._pool = Pool(self._runs.values(), on_report=self._hear, on_exit=self._lose)
         self._closed = threading.Event()
         threading.Thread(target=self._keep_time, name="run-service", daemon=True).start()
 
@@ -83,7 +82,7 @@ class RunService:
         """Make a visitor a presenter, and start the worker that students never share."""
         with self._lock:
             visitor.watch_token = visitor.watch_token or secrets.token_urlsafe(16)
-            self._worker(presenting=True)
+            self._pool.pick(presenting=True)
             self._schedule()
 
     def presenter(self, watch_token: str) -> Visitor | None:
@@ -97,7 +96,7 @@ class RunService:
     # Runs
 
     def open(self, visitor: Visitor, slot: str, recipe: Recipe) -> Run:
-        """Put a new paused run in a slot, in place of any other. It costs nothing until it starts."""
+        """Put a new paused run in a slot, in place of any other. Its job is made when needed."""
         with self._lock:
             self.remove(visitor, slot)
             run = visitor.runs[slot] = Run(visitor, recipe)
@@ -112,8 +111,9 @@ class RunService:
             self._build(run)
         run.settle()
         if run.frame is None:
+            refusal = JobError(run.message)
             self.remove(visitor, trial)
-            raise JobError(run.message)
+            raise refusal
         self.move(visitor, trial, slot)
         return run
 
@@ -166,19 +166,12 @@ class RunService:
     def preview(self, recipe: Recipe) -> Future[Frame]:
         """Return a job's first frame, made once for everyone. Asking also warms a worker up."""
         with self._lock:
-            key = repr(recipe)
-            future = self._previews.pop(key, None)
-            self._previews[key] = future or self._worker(presenting=False).request(
-                "preview", recipe
-            )
-            if len(self._previews) > PREVIEWS_KEPT:
-                del self._previews[next(iter(self._previews))]
-            return self._previews[key]
+            return self._pool.preview(recipe)
 
     def counts(self) -> dict[str, int]:
         with self._lock:
             states = Counter(run.state for run in self._runs.values())
-            totals = {"visitors": self._visitors, "runs": self._runs, "workers": self._workers}
+            totals = {"visitors": self._visitors, "runs": self._runs, "workers": self._pool.workers}
             counts = {name: len(members) for name, members in totals.items()}
             return counts | {state.value: states[state] for state in State}
 
@@ -187,8 +180,8 @@ class RunService:
         with self._lock:
             for token in list(self._visitors):
                 self.leave(token)
-            while self._workers:
-                self._workers.pop().close()
+            for worker in list(self._pool.workers):
+                self._pool.dismiss(worker)
 
     # The queue
 
@@ -231,7 +224,7 @@ class RunService:
                     self._renew_leases(now)
                     self._charge(min(now - before, 5))  # a sleeping laptop trains nothing
                     self._schedule()
-                    self._retire_workers()
+                    self._pool.tend(presenter=any(v.presenting for v in self._visitors.values()))
             except Exception:
                 log.exception("The run service missed a tick")
             before = now
@@ -265,31 +258,11 @@ class RunService:
         run.last_request = (run.worker or self._build(run)).request(method, run.id, *arguments)
 
     def _build(self, run: Run) -> WorkerLink:
-        run.worker = self._worker(presenting=run.owner.presenting, spread=True)
+        most = 1 if run.owner.presenting else min(self.budget.workers, self.budget.runs)
+        run.worker = self._pool.pick(presenting=run.owner.presenting, most=most)
         run.last_request = run.worker.request("open", run.id, run.recipe)
         run.recipe = run.recipe.without_files()
         return run.worker
-
-    def _worker(self, *, presenting: bool, spread: bool = False) -> WorkerLink:
-        """Return the least busy worker of a kind; with `spread`, a new one if all are training."""
-        load = Counter(run.worker for run in self._runs.values() if run.active)
-        kind = [worker for worker in self._workers if worker.presenting == presenting]
-        most = min(self.budget.workers, self.budget.runs) if spread and not presenting else 1
-        if len(kind) < most and all(load[worker] for worker in kind):
-            kind.append(WorkerLink(presenting=presenting, on_report=self._hear, on_exit=self._lose))
-            self._workers.append(kind[-1])
-        return min(kind, key=lambda worker: load[worker])
-
-    def _retire_workers(self) -> None:
-        """End workers that hold no run, except one kept warm for students and one for presenters."""
-        needed = {run.worker for run in self._runs.values()}
-        presenters = any(visitor.presenting for visitor in self._visitors.values())
-        for worker in list(self._workers):
-            others = any(w is not worker and not w.presenting for w in self._workers)
-            spare = not presenters if worker.presenting else others
-            if spare and worker not in needed and worker.idle:
-                self._workers.remove(worker)
-                worker.close()
 
     def _hear(self, report: Report) -> None:
         with self._lock:
@@ -307,11 +280,10 @@ class RunService:
 
     def _lose(self, worker: WorkerLink) -> None:
         with self._lock:
-            if worker not in self._workers:
+            if worker not in self._pool.workers:
                 return
             log.error("A training process ended unexpectedly")
-            self._workers.remove(worker)
-            self._previews.clear()
+            self._pool.dismiss(worker)
             for run in self._runs.values():
                 if run.worker is worker:
                     self._halt(run, State.LOST, LOST)

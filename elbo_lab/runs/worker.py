@@ -1,4 +1,4 @@
-"""The process that trains: `python -m elbo_lab.runs.worker NICENESS`.
+"""The process that trains: `python -m elbo_lab.runs.worker`.
 
 It takes requests on standard input and answers on standard output, both private pipes to the
 server that started it, and exits when that server does. Its running jobs take short turns.
@@ -9,7 +9,6 @@ import os
 import pickle
 import shutil
 import signal
-import sys
 import tempfile
 import threading
 import time
@@ -47,7 +46,7 @@ class Worker:
 
     def serve(self, requests: SimpleQueue[Request]) -> None:
         while True:
-            # One of each in turn, so that neither a rush of requests nor training starves the other.
+            # One of each in turn, so that neither requests nor training can starve the other.
             if not self._running or not requests.empty():
                 self._answer(*requests.get())
             if self._running:
@@ -117,6 +116,7 @@ class Worker:
                 if time.monotonic() >= end:
                     break
         except Exception as error:
+            self._running.pop(run, None)
             self._report(run)
             self._stop(run, error)
             return False
@@ -125,7 +125,8 @@ class Worker:
     def _report(self, run: int) -> None:
         try:
             job = self._shelf.get(run)
-            self._send(Report(run, job.frame(), job.finished))
+            draw = job.frame if run in self._running else getattr(job, "still_frame", job.frame)
+            self._send(Report(run, draw(), job.finished))
         except Exception as error:
             self._stop(run, error)
 
@@ -145,10 +146,8 @@ def listen(pipe: BinaryIO, requests: SimpleQueue[Request], folder: Path) -> None
         os._exit(0)
 
 
-def main(niceness: int) -> None:
+def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server; we follow it out
-    if hasattr(os, "nice"):
-        os.nice(niceness)
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not land among the replies
 
@@ -165,4 +164,4 @@ def main(niceness: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main()

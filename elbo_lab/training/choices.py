@@ -1,0 +1,149 @@
+"""The settings that a visitor has chosen: in the widgets, in the session and in the link."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from elbo_lab.runs.controls import current
+from elbo_lab.training.bench import card
+from elbo_lab.training.current import SLOT
+from vae_core.datasets import load_dataset
+from vae_core.errors import SettingsError
+from vae_core.settings import DATASETS, FIELDS, Settings, suggested_epochs
+
+ALIASES = {"L": "samples", "l": "samples", "lr": "learning_rate"}
+NOT_SETTINGS = ("watch", "replica", "utm_", "fbclid", "gclid")
+MOST_PARAMETERS = 30
+ECHO_SECONDS = 5  # a browser may send back the link we have just replaced for about this long
+STEPS = {"beta": 0.5, "learning_rate": 0.001, "warmup": 1.0, "batch_size": 32}
+
+
+def usual(dataset: str) -> Settings:
+    """Return the default settings for a dataset: a small one needs many more epochs."""
+    settings = Settings(dataset)
+    if dataset == "csv" or DATASETS[dataset].kind == "images":
+        return settings
+    return replace(settings, epochs=suggested_epochs(len(load_dataset(dataset).train_split)))
+
+
+def from_query(query: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+    """Return the settings that a link names, and a message for each one that cannot be used."""
+    values = {ALIASES.get(name, name): value for name, value in query.items()}
+    first = ["dataset", "batch_size"]  # the defaults and limits of others depend on these
+    ordered = [name for name in first if name in values] + [n for n in values if n not in first]
+    settings, problems = Settings(), []
+    for name in ordered[:MOST_PARAMETERS]:
+        try:
+            settings = settings.changed({name: values[name]})
+        except SettingsError as error:
+            problems.append(str(error))
+        if name == "dataset":
+            settings = usual(settings.dataset)
+    return settings, problems
+
+
+def to_query(settings: Settings) -> dict[str, str]:
+    """Return the shortest query that `from_query` reads as these settings."""
+    default = usual(settings.dataset).as_text() | {"dataset": Settings.dataset}
+    return {name: text for name, text in settings.as_text().items() if text != default[name]}
+
+
+def choose(settings: Settings) -> None:
+    st.session_state.train_settings = settings
+    st.session_state.train_problems = []
+    st.session_state.train_shown = {}
+
+
+def problems() -> list[str]:
+    """Return what was wrong with the link, or with what was last typed."""
+    return list(st.session_state.get("train_problems", []))
+
+
+def chosen() -> Settings:
+    """Return the settings, with whatever has been typed since the widgets were last drawn.
+
+    Reading the widgets here, not in callbacks, lets Start see a value that arrives with its click.
+    """
+    state = st.session_state
+    if "train_settings" not in state and (run := current(SLOT)):
+        state.train_settings = card(run).settings
+    settings: Settings = state.get("train_settings", Settings())
+    typed = {
+        name: state[_key(name)]
+        for name, shown in state.get("train_shown", {}).items()
+        if state.get(_key(name), shown) not in (shown, None)
+    }
+    if not typed:
+        return settings
+    try:
+        if "dataset" in typed:
+            typed = {"epochs": usual(typed["dataset"]).epochs} | typed
+        choose(settings := settings.changed(typed))
+    except SettingsError as error:
+        choose(settings)
+        state.train_problems = [str(error)]
+    return settings
+
+
+def sync_with_link() -> Settings:
+    """Follow a link that names settings, then write the chosen settings into the address."""
+    state, now = st.session_state, time.monotonic()
+    query = {
+        name: value for name, value in st.query_params.items() if not name.startswith(NOT_SETTINGS)
+    }
+    replaced = [(at, old) for at, old in state.get("train_replaced", []) if at > now - ECHO_SECONDS]
+    if query and query != state.get("train_query") and all(query != old for _, old in replaced):
+        linked, wrong = from_query(query)
+        choose(linked)
+        state.train_problems = [f"In the link: {problem}" for problem in wrong]
+    settings = chosen()
+    state.train_query = to_query(settings)
+    if query != state.train_query:
+        replaced.append((now, query))
+        others = {name: value for name, value in st.query_params.items() if name not in query}
+        st.query_params.from_dict(state.train_query | others)
+    state.train_replaced = replaced
+    return settings
+
+
+def widgets(settings: Settings) -> None:
+    """Show the three settings that a lecture changes most, and fold the others away."""
+    st.session_state.train_shown = {}
+    for name, width in ("dataset", 160), ("latent", 125), ("beta", 125):
+        _widget(name, settings, width)
+    with st.popover("More settings", key="train_more"):
+        left, right = st.columns(2)
+        with left:
+            for name in "hidden", "samples", "learning_rate", "batch_size":
+                _widget(name, settings)
+        with right:
+            for name in "epochs", "seed", "warmup", "autoencoder":
+                _widget(name, settings)
+
+
+def _key(name: str) -> str:
+    return f"train_{name}"
+
+
+def _widget(name: str, settings: Settings, width: int = 200) -> None:
+    field, key = FIELDS[name], _key(name)
+    value = settings.as_text()[name] if field.type is tuple else getattr(settings, name)
+    st.session_state.train_shown[name] = value
+    if st.session_state.get(key) != value:  # needless writes would undo what is being typed
+        st.session_state[key] = value
+    label = field.label if name == "beta" else field.label[0].upper() + field.label[1:]
+    common: dict[str, Any] = {"key": key, "help": field.help, "width": width}
+    if name == "dataset":
+        st.selectbox(label, list(DATASETS), format_func=lambda n: DATASETS[n].title, **common)
+    elif field.type is bool:
+        st.toggle(label, **common)
+    elif field.type is tuple:
+        st.text_input(label, max_chars=60, **common)
+    else:
+        low, high, step = map(field.type, (field.low, field.high, STEPS.get(name, 1)))
+        st.number_input(
+            label, low, high, step=step, format="%g" if field.type is float else "%d", **common
+        )

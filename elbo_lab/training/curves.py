@@ -1,0 +1,157 @@
+"""The charts over time: the ELBO with its two terms, and the gap above it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from elbo_lab import palette, prose
+from elbo_lab.components.plot import figure
+from elbo_lab.runs.job import Frame
+
+Curves = Mapping[str, NDArray[np.float64]]
+Chart = dict[str, Any]
+
+STEEP_SHARE = 0.05  # of a run: its first steps may leave the chart, or they would flatten the rest
+BOUND = "importance-weighted bound"
+KEPT_LINES = tuple(
+    {"color": palette.CLASSES[colour], "dash": dash, "width": 2}
+    for colour, dash in ((6, "dash"), (2, "dashdot"), (8, "longdash"), (9, "longdashdot"))
+)
+PANELS = (  # quantity, which way is better, axis, share of the height
+    (palette.ELBO, "higher is better", "y", (0.60, 0.96)),
+    (palette.RECONSTRUCTION, "higher is better", "y2", (0.29, 0.53)),
+    (palette.KL, "a cost: lower raises the ELBO", "y3", (0.0, 0.22)),
+)
+
+
+def readable_range(lines: Sequence[tuple[NDArray[np.float64], NDArray[np.float64]]]) -> Chart:
+    """Return options that fit an axis to these (epoch, value) lines after their steep start.
+
+    Unlike a fixed `range`, these can change at every refresh without undoing the visitor's zoom.
+    """
+    settled = [values[epochs >= STEEP_SHARE * epochs[-1]] for epochs, values in lines]
+    values = np.concatenate([[], *settled])
+    values = values[np.isfinite(values)]
+    if len(values) == 0:
+        return {}
+    margin = max(0.08 * float(np.ptp(values)), 0.05)
+    return {"minallowed": values.min() - margin, "maxallowed": values.max() + margin}
+
+
+def _line(
+    epochs: NDArray[np.float64], values: NDArray[np.float64], name: str, **style: Any
+) -> Chart:
+    return {
+        "x": epochs.round(5),
+        "y": values.round(3),
+        "name": name,
+        "mode": "lines" if len(epochs) > 12 else "lines+markers",
+        "showlegend": False,
+        "hovertemplate": "%{y:.2f} at epoch %{x:.2f}<br>%{fullData.name}<extra></extra>",
+        **style,
+    }
+
+
+def _legend_entry(name: str, line: Chart) -> Chart:
+    """One entry stands for a run's line in all three panels, and hides them together."""
+    return {
+        "x": [None],
+        "y": [None],
+        "mode": "lines",
+        "name": name,
+        "line": line,
+        "legendgroup": name,
+    }
+
+
+def training_curves(
+    own: Curves | None, own_name: str, kept: Mapping[str, Curves], revision: int
+) -> Chart:
+    """Draw one run's train and test curves, over the test curves of the runs kept by name."""
+    prefix = f"{prose.escape_plotly(own_name)}: " if kept else ""
+    others = [
+        (f"{prose.escape_plotly(name)}: test", curves, line)
+        for (name, curves), line in zip(kept.items(), KEPT_LINES, strict=False)
+    ]
+    splits = [
+        (f"{prefix}test", "", {"width": 2.5}),
+        (f"{prefix}train", "train_", {"width": 1.3, "dash": "dot"}),
+    ]
+    traces: list[Chart] = []
+    layout: Chart = {
+        "uirevision": revision,
+        "xaxis": {"title": {"text": "epoch"}, "anchor": "y3", "rangemode": "nonnegative"},
+        "margin": {"l": 58, "r": 8, "t": 26, "b": 38},
+        "modebar": {"orientation": "v"},
+        "showlegend": True,
+        "annotations": [],
+    }
+    for quantity, direction, axis, domain in PANELS:
+        lines = [(group, curves, quantity.key, line) for group, curves, line in others]
+        for group, split, line in splits if own else []:
+            lines.append(
+                (group, own or {}, split + quantity.key, line | {"color": quantity.colour})
+            )
+        traces += [
+            _line(
+                c["epoch"],
+                c[key],
+                f"{quantity.name}, {group}",
+                line=line,
+                legendgroup=group,
+                yaxis=axis,
+            )
+            for group, c, key, line in lines
+        ]
+        options = readable_range([(c["epoch"], c[key]) for _, c, key, _ in lines])
+        layout[f"yaxis{axis[1:]}"] = {"domain": domain, "autorangeoptions": options, "nticks": 5}
+        layout["annotations"].append(_heading(quantity, direction, top=domain[1]))
+    layout["yaxis2"]["title"] = {"text": "nats per observation"}
+    if own:
+        traces += [_legend_entry(g, line | {"color": palette.ELBO.colour}) for g, _, line in splits]
+    traces += [_legend_entry(group, line) for group, _, line in others]
+    description = "The ELBO, the reconstruction term and the KL to the prior, over the epochs"
+    return figure(traces, layout, height=462, description=description)
+
+
+def _heading(quantity: palette.Quantity, direction: str, top: float) -> Chart:
+    return {
+        "text": f"<b>{quantity.name}</b> ({direction})",
+        "font": {"color": quantity.colour},
+        "showarrow": False,
+        **{"xref": "paper", "x": 0, "xanchor": "left"},
+        **{"yref": "paper", "y": top, "yanchor": "bottom"},
+    }
+
+
+def gap_chart(frame: Frame, revision: int, height: int) -> Chart | None:
+    """Draw log p(o), or the bound that stands in for it, above the ELBO, and shade the gap."""
+    gaps = frame.get("gaps")
+    if not gaps or len(gaps["epoch"]) == 0:
+        return None
+    top = palette.EVIDENCE.name if frame["exact"] else BOUND
+    epochs, elbo, evidence = gaps["epoch"], gaps["elbo"], gaps["log_evidence"]
+    traces = [
+        _line(epochs, elbo, "ELBO on the gap's test rows", line={"color": palette.ELBO.colour}),
+        _line(
+            epochs,
+            evidence,
+            top,
+            line={"color": palette.EVIDENCE.colour},
+            fill="tonexty",
+            fillcolor=palette.GAP.fill(0.35),
+        ),
+    ]
+    layout = {
+        "uirevision": revision,
+        "xaxis": {"title": {"text": "epoch"}},
+        "yaxis": {
+            "title": {"text": "nats"},
+            "autorangeoptions": readable_range([(epochs, elbo), (epochs, evidence)]),
+        },
+        "margin": {"l": 52, "r": 8, "t": 4, "b": 38},
+    }
+    description = f"{top} above the ELBO over the epochs, with the gap between them shaded"
+    return figure(traces, layout, height=height, description=description)

@@ -1,0 +1,144 @@
+"""A VAE in training, as the run service sees it. This module runs in a worker process."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import vae_core
+from elbo_lab.runs.job import Frame, JobError
+from elbo_lab.training.limits import SizeLimits
+from elbo_lab.training.views import Views, curves, gap_curves
+from vae_core import Point, Settings, Trainer, VaeError
+from vae_core.evidence import gap_point, is_exact
+
+GAP_SECONDS = 3.0  # between measurements of the gap, unless they would then take more than
+GAP_SHARE = 0.12  # this share of the time
+VIEW_SECONDS = 0.45  # likewise for the latent map and the other slower views
+VIEW_SHARE = 0.03
+SPEED_SECONDS = 6.0  # the speed shown is the mean over this long
+
+
+@contextmanager
+def for_the_visitor() -> Iterator[None]:
+    """Pass on `vae_core`'s errors, whose messages are written to be shown."""
+    try:
+        yield
+    except VaeError as error:
+        raise JobError(str(error)) from error
+
+
+class Chore:
+    """Paces work on the side: every so often, but never for more than a share of the time."""
+
+    def __init__(self, seconds: float, share: float, first: float = 0.0) -> None:
+        self._seconds, self._share = seconds, share
+        self.due = first
+
+    @contextmanager
+    def done_at(self, now: float) -> Iterator[None]:
+        start = time.thread_time()
+        yield
+        cost = time.thread_time() - start
+        # At first the wait doubles each time, so that a short run gets a few as well.
+        self.due = now + max(min(self._seconds - cost, now), cost / self._share - cost)
+
+
+class VaeJob:
+    def __init__(self, trainer: Trainer) -> None:
+        self.trainer = trainer
+        self._views = Views(trainer)
+        self._slow_views: Frame = {}
+        self._trained = 0.0  # seconds spent in steps: the clock for the chores
+        self._gap = Chore(GAP_SECONDS, GAP_SHARE, first=0.25)
+        self._redraw = Chore(VIEW_SECONDS, VIEW_SHARE)
+        self._seen: deque[tuple[float, int]] = deque()  # when, and how many observations by then
+
+    @property
+    def finished(self) -> bool:
+        return self.trainer.finished and not self.trainer.diverged
+
+    def step(self) -> None:
+        start = time.perf_counter()
+        with for_the_visitor():
+            self.trainer.step()
+        self._trained += time.perf_counter() - start
+        if self._trained >= self._gap.due or self.trainer.finished:
+            with self._gap.done_at(self._trained):
+                self.trainer.history.add_gap(gap_point(self.trainer))
+
+    def frame(self) -> Frame:
+        if self._trained >= self._redraw.due:
+            with self._redraw.done_at(self._trained):
+                self._slow_views = self._views.slow()
+        return self._frame(self.trainer.history.points) | {"speed": self._speed()}
+
+    def still_frame(self) -> Frame:
+        """Return a frame in which every number and picture is of the weights as they are now."""
+        self._seen.clear()
+        self._slow_views = self._views.slow()
+        points = self.trainer.history.points
+        if self.trainer.steps > points[-1].step:
+            points = [*points, self.trainer.now()]
+        whole_test = self.trainer.evaluate().elbo if self.finished else None
+        return self._frame(points) | {"whole_test": whole_test}
+
+    def save(self) -> bytes:
+        return vae_core.save_run(self.trainer)
+
+    def curves_csv(self) -> str:
+        return self.trainer.history.to_csv()
+
+    def extend(self, epochs: int) -> None:
+        with for_the_visitor():
+            self.trainer.extend(epochs)
+
+    def _frame(self, points: list[Point]) -> Frame:
+        trainer = self.trainer
+        return {
+            "settings": trainer.settings,
+            "steps": trainer.steps,
+            "epoch": trainer.epoch,
+            "progress": trainer.progress,
+            "seen": trainer.seen,
+            "curves": curves(points),
+            "gaps": gap_curves(trainer.history.gaps),
+            "exact": is_exact(trainer.model),
+            **self._views.facts,
+            **self._views.quick(),
+            **self._slow_views,
+        }
+
+    def _speed(self) -> float | None:
+        """Return observations a second by the wall clock, so with all that the page costs."""
+        now, seen = time.monotonic(), self.trainer.seen
+        self._seen.append((now, seen))
+        while len(self._seen) > 2 and self._seen[1][0] < now - SPEED_SECONDS:
+            self._seen.popleft()
+        then, seen_then = self._seen[0]
+        return (seen - seen_then) / (now - then) if now > then else None
+
+
+def make(
+    settings: Settings | None = None,
+    *,
+    saved: bytes | None = None,
+    table: bytes | None = None,
+    label: str | None = None,
+    limits: SizeLimits | None = None,
+) -> VaeJob:
+    """Continue a saved run, or begin one with these settings.
+
+    A new run's data is the CSV file `table`, or else that of the saved run, or else bundled.
+    """
+    with for_the_visitor():
+        earlier = None if saved is None else vae_core.read_run(saved)
+        chosen = settings or (earlier.settings if earlier else Settings())
+        if table is not None:
+            dataset = vae_core.read_table(table, label)
+        else:
+            dataset = earlier.dataset if earlier else vae_core.load_dataset(chosen.dataset)
+        if limits:
+            limits.check(chosen, dataset.width)
+        resumed = earlier is not None and settings is None
+        return VaeJob(Trainer.resume(earlier) if earlier and resumed else Trainer(chosen, dataset))

@@ -1,0 +1,204 @@
+"""The parts of the page around the board that stand still while a run trains."""
+
+import streamlit as st
+
+import vae_core
+from elbo_lab import course
+from elbo_lab.prose import escape_markdown
+from elbo_lab.runs import controls
+from elbo_lab.runs.job import Frame, JobError
+from elbo_lab.runs.run import Run, State
+from elbo_lab.training import actions, choices, readouts
+from elbo_lab.training.bench import MOST_KEPT, Bench, card, names, preview_recipe
+from elbo_lab.training.board import board
+from elbo_lab.training.current import SLOT
+from vae_core.settings import Settings, labels
+
+OF_THE_TABLE = ("kind", "notes", "columns", "points")  # what of its untrained holder is shown
+
+
+def buttons(bench: Bench, settings: Settings) -> None:
+    anew = not bench.continues(settings) or card(bench.together()[0]).settings != settings
+    controls.button_row(SLOT, bench.together(), actions.prepare, anew=anew)
+
+
+def demonstrations() -> None:
+    """Offer the course's presets and saved runs, and the app's own demonstrations."""
+    ours = course.current()
+    with st.popover("Demonstrations", key="train_demonstrations", on_change="rerun"):
+        for index, preset in enumerate(ours.presets):
+            settings = choices.from_query(preset.settings)[0]
+            _offer(f"preset_{index}", preset.title, (settings,), preset.note)
+        for key, shown in vae_core.DEMONSTRATIONS.items():
+            _offer(f"demonstration_{key}", shown.title, shown.runs, shown.watch)
+        for index, saved in enumerate(ours.runs):
+            st.button(
+                f"Open: {escape_markdown(saved.title)}",
+                key=f"train_saved_{index}",
+                on_click=lambda saved=saved: actions.load(saved.file.read_bytes(), saved.title),
+                width="stretch",
+            )
+
+
+def _offer(key: str, title: str, runs: tuple[Settings, ...], note: str) -> None:
+    label = escape_markdown(title)
+    st.button(
+        label, f"train_{key}", on_click=actions.demonstrate, args=(runs, note), width="stretch"
+    )
+
+
+def notices(bench: Bench, settings: Settings) -> None:
+    """Say what went wrong, and what Start would do if that is not simply to go on."""
+    for problem in choices.problems():
+        st.error(escape_markdown(problem))
+    controls.show_trouble(SLOT)
+    refusal = _refusal(bench, settings)
+    if (message := st.session_state.pop("train_message", "")) and message != refusal:
+        st.warning(escape_markdown(message))
+    if refusal and (bench.table or settings.dataset != "csv"):
+        st.warning(escape_markdown(refusal))
+    run = bench.current
+    if run and card(run).settings != settings and bench.continues(settings):
+        st.info(f"Press Start to extend this run to {settings.epochs:,} epochs.")
+    elif run and not bench.continues(settings) and run.state is not State.LOST:
+        _offer_new_run(run, settings, possible=not refusal)
+    elif run and card(run).note:
+        st.caption(f"**What to watch.** {escape_markdown(card(run).note)}")
+
+
+def _refusal(bench: Bench, settings: Settings) -> str:
+    try:
+        bench.check(settings)
+    except JobError as error:
+        return str(error)
+    return ""
+
+
+def _offer_new_run(run: Run, settings: Settings, *, possible: bool) -> None:
+    own = card(run).settings
+    old, new = labels([own, settings]) if own != settings else ("its table", "the new table")
+    text = f"The run below keeps **{old}**."
+    if possible:
+        text += f" Start begins a new run with **{new}**, and keeps this one for comparison."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":blue[{text}]", width="content")
+        if own != settings:
+            st.button("Put the settings back", on_click=choices.choose, args=(own,))
+
+
+def table_upload(bench: Bench) -> None:
+    with st.container(horizontal=True, vertical_alignment="top"):
+        file = st.file_uploader(
+            "CSV file of numbers: up to 100,000 rows, 1,000 columns and 20 MB",
+            key="train_csv",
+            max_upload_size=20,
+            on_change=actions.read_table,
+        )
+        if file and bench.table and (frame := bench.table.frame):
+            options, key = ["", *frame["label_choices"]], f"train_label_{bench.table.id}"
+            st.selectbox(
+                "Label column",
+                options,
+                index=options.index(frame["label"] or ""),
+                format_func=lambda name: name or "(none)",
+                help="It colours the latent map. The model never sees it.",
+                key=key,
+                on_change=lambda: actions.read_table(st.session_state[key]),
+                width=220,
+            )
+    if bench.table and bench.table.frame:
+        st.caption(escape_markdown(" ".join(bench.table.frame["notes"])))
+
+
+def live_board(bench: Bench, settings: Settings) -> Frame:
+    """Draw the board and keep it up to date. Return the frame that it shows at first."""
+    run, recipe = bench.current, None
+    if run and run.frame:
+        preview: Frame = {}
+    elif settings.dataset == "csv":
+        held = bench.table.frame if bench.table else None
+        preview = {part: held[part] for part in OF_THE_TABLE} if held else {}
+    else:
+        wanted = card(run).settings if run else settings
+        preview, recipe = {}, None if _refusal(bench, wanted) else preview_recipe(wanted)
+
+    def untrained() -> Frame:
+        return (controls.preview_frame(recipe) or {}) if recipe else preview
+
+    controls.follow(lambda: board(bench, untrained()), bench.together(), preview=recipe)
+    return (run.frame if run else None) or untrained()
+
+
+def columns_to_draw(bench: Bench, frame: Frame) -> None:
+    """Let the visitor pick the two columns of a wide table that the board draws."""
+    columns = frame.get("columns", ())
+    if len(columns) <= 2:
+        return
+    keys = [f"train_{axis}_{hash(columns)}" for axis in ("across", "up")]
+
+    def pick() -> None:
+        bench.owner.notes["train_columns"] = tuple(st.session_state[key] for key in keys)
+
+    picked = bench.owner.notes.get("train_columns", (0, 1))
+    with st.container(horizontal=True):
+        for label, key, index in zip(("Column across", "Column up"), keys, picked, strict=True):
+            options = range(len(columns))
+            index = min(index, options[-1])
+            st.selectbox(label, options, index, columns.__getitem__, key, on_change=pick, width=220)
+
+
+def about_the_data(frame: Frame) -> None:
+    if notes := frame.get("notes"):
+        st.subheader("The data", anchor=False)
+        st.caption(escape_markdown(" ".join(notes)))
+
+
+def comparison(bench: Bench) -> None:
+    st.subheader("Compare runs", anchor=False)
+    kept, run = bench.kept, bench.current
+    everyone = [*kept.values(), *([run] if run else [])]
+    for (slot, other), name in zip(kept.items(), names(everyone), strict=False):
+        _kept_run(slot, other, name)
+    st.button(
+        "Keep this run",
+        on_click=actions.keep,
+        disabled=not (run and (run.active or (run.frame and run.frame["steps"]))),
+        help=f"Sets it aside, with its curves still drawn. Up to {MOST_KEPT} can be kept.",
+    )
+
+
+def _kept_run(slot: str, run: Run, name: str) -> None:
+    noted = card(run)
+    key = f"train_show_{run.id}_{noted.shown}"
+
+    def toggle() -> None:
+        noted.shown = st.session_state[key]
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.checkbox(
+            name, noted.shown, key, readouts.summary(noted.settings), toggle, width="stretch"
+        )
+        st.button("Bring back", f"train_back_{run.id}", on_click=actions.bring_back, args=(slot,))
+        st.button("Forget", f"train_forget_{run.id}", on_click=actions.forget, args=(slot,))
+
+
+def files(bench: Bench) -> None:
+    st.subheader("Save and load", anchor=False)
+    run = bench.current
+    ready = run is not None and run.frame is not None and run.state is not State.LOST
+    downloads = (
+        ("Save run", "save", "run.safetensors", "application/octet-stream"),
+        ("Download curves", "curves_csv", "curves.csv", "text/csv"),
+    )
+    with st.container(horizontal=True):
+        for label, method, name, mime in downloads:
+            st.download_button(
+                label,
+                lambda method=method: run.ask(method) if run else b"",
+                f"vae-{name}",
+                mime,
+                on_click="ignore",
+                disabled=not ready,
+                icon=":material/download:",
+            )
+    st.file_uploader("Load a saved run", key="train_run_file", on_change=actions.load_upload)

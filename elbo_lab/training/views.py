@@ -1,0 +1,160 @@
+"""What a run shows of itself, as plain arrays and pictures. This module runs in a worker process.
+
+The observations and the noise are fixed, so whatever moves on the page is the model learning.
+"""
+
+import base64
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from PIL import Image
+from torch import Tensor
+
+from elbo_lab.runs.job import Frame
+from vae_core import GapPoint, Point, Trainer
+from vae_core.datasets import SIDE
+from vae_core.elbo import kl_to_prior
+from vae_core.evidence import GAP_ROWS, density_grid
+
+IMAGES_ACROSS, SAMPLE_ROWS = 10, 2
+CURVE_POINTS = 200
+POINTS_SHOWN = 200
+COLUMNS_SHOWN = 20
+MAP_POINTS = 500
+DENSITY_PIXELS = 64
+
+
+def thinned(points: Sequence[Point]) -> Sequence[Point]:
+    """Return at most CURVE_POINTS, so that an old run is as quick to draw as a young one.
+
+    They are the first in each stretch of √step. The stretches widen only now and then, so the
+    choice stays the same from one frame to the next.
+    """
+    if len(points) <= CURVE_POINTS:
+        return points
+    at = np.sqrt([point.step for point in points[:-1]])
+    width = 1.2 ** np.ceil(np.log(at[-1] / (CURVE_POINTS - 2)) / np.log(1.2))
+    firsts = np.unique(at // width, return_index=True)[1]
+    return [*(points[index] for index in firsts), points[-1]]
+
+
+def curves(points: Sequence[Point]) -> dict[str, NDArray[np.float64]]:
+    names = ("epoch", "kl_weight", "train_reconstruction", "train_kl", "reconstruction", "kl")
+    rows = [
+        (p.epoch, p.kl_weight, p.train.reconstruction, p.train.kl, p.test.reconstruction, p.test.kl)
+        for p in thinned(points)
+    ]
+    columns = dict(zip(names, np.array(rows).T, strict=True))
+    for split in ("", "train_"):
+        columns[f"{split}elbo"] = columns[f"{split}reconstruction"] - columns[f"{split}kl"]
+    return columns
+
+
+def gap_curves(gaps: Sequence[GapPoint]) -> dict[str, NDArray[np.float64]]:
+    names = ("epoch", "log_evidence", "elbo")
+    return {name: np.array([getattr(gap, name) for gap in gaps]) for name in names}
+
+
+def picture(images: Tensor) -> str:
+    """Lay images out in rows, as the data URI of a PNG: (rows · IMAGES_ACROSS, 784) -> str."""
+    tiles = images.view(-1, IMAGES_ACROSS, SIDE, SIDE).transpose(1, 2)
+    pixels = (255 * tiles.reshape(-1, IMAGES_ACROSS * SIDE)).round().byte().numpy()
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "png", compress_level=3)
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+class Views:
+    def __init__(self, trainer: Trainer) -> None:
+        self._model, self._data, self._test = trainer.model, trainer.dataset, trainer.curve_split
+        data = self._data
+        if data.kind == "images":
+            first_of_each_class = np.unique(self._test.labels, return_index=True)[1]
+            self._shown = self._test.tensor(first_of_each_class[:IMAGES_ACROSS])
+            samples = SAMPLE_ROWS * IMAGES_ACROSS
+        else:
+            self._shown = self._test.spread(POINTS_SHOWN).tensor()
+            samples = POINTS_SHOWN
+        noise = torch.Generator().manual_seed(0)
+        self._epsilon = torch.randn(len(self._shown), self._model.latent, generator=noise)
+        self._prior_draws = torch.randn(samples, self._model.latent, generator=noise)
+        self._pixel_noise = torch.randn(samples, data.width, generator=noise)
+        self._map_axes = list(range(min(2, self._model.latent)))
+        self.facts: Frame = {
+            "kind": data.kind,
+            "width": data.width,
+            "notes": data.notes,
+            "classes": data.classes,
+            "columns": data.columns[:COLUMNS_SHOWN],
+            "label": data.label,
+            "label_choices": data.label_choices,
+            "train_rows": len(data.train_split),
+            "test_rows": len(self._test),
+            "gap_rows": min(GAP_ROWS, len(data.test_split)),
+        }
+
+    def quick(self) -> Frame:
+        """Return the views that are cheap enough for every frame."""
+        if self._data.kind != "images":
+            return {}
+        return {"pictures": {name: picture(o) for name, o in self._observations().items()}}
+
+    def slow(self) -> Frame:
+        views = self._latent_space()
+        if self._data.kind != "images":
+            views["points"] = {name: self._unscaled(o) for name, o in self._observations().items()}
+        if self._data.width == 2:
+            views["density"] = self._density()
+        return views
+
+    @torch.no_grad()
+    def _observations(self) -> dict[str, Tensor]:
+        """Test observations, the decoder's mean at s ~ q(s|o), and samples at s ~ p(s).
+
+        An image is sampled as its pixel probabilities, a point with the likelihood's noise.
+        """
+        q = self._model.encoder(self._shown)
+        p = self._model.decoder(self._prior_draws)
+        images = self._data.kind == "images"
+        return {
+            "test": self._shown,
+            "reconstructions": self._model.decoder(q.mean + q.stddev * self._epsilon).mean,
+            "samples": p.mean if images else p.mean + p.stddev * self._pixel_noise,
+        }
+
+    @torch.no_grad()
+    def _latent_space(self) -> Frame:
+        mean, log_var = self._model.encoder.mean_and_log_var(self._test.tensor())
+        kl = kl_to_prior(mean, log_var).mean(0)
+        busiest = kl.topk(len(self._map_axes))
+        if kl[self._map_axes].sum() < 0.7 * busiest.values.sum():  # or the map would keep flipping
+            self._map_axes = sorted(busiest.indices.tolist())
+        rows = slice(None, None, -(-len(mean) // MAP_POINTS))
+        return {
+            "kl_per_dimension": kl.double().numpy(),
+            "map": {
+                "axes": self._map_axes,
+                "means": mean[rows, self._map_axes].double().numpy(),
+                "labels": self._test.labels[rows],
+            },
+        }
+
+    def _unscaled(self, o: Tensor) -> NDArray[np.float64]:
+        """Return rows in the units that the table came in."""
+        original = np.array(self._data.mean) + np.array(self._data.scale) * o.numpy()
+        return np.ascontiguousarray(original[:, :COLUMNS_SHOWN])
+
+    def _density(self) -> dict[str, Any]:
+        low, high = self._shown.min(0).values, self._shown.max(0).values
+        margin = 0.2 * (high - low).clamp(min=0.5)
+        across, up = (
+            torch.linspace(start, end, DENSITY_PIXELS)
+            for start, end in zip((low - margin).tolist(), (high + margin).tolist(), strict=True)
+        )
+        x, y = self._unscaled(torch.stack([across, up], 1)).T
+        z = density_grid(self._model, across, up).double().numpy() / np.prod(self._data.scale)
+        return {"x": x, "y": y, "z": z}

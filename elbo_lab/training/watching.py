@@ -1,0 +1,66 @@
+"""The page as the hall sees it: the presenter's run, live and read-only."""
+
+import streamlit as st
+
+from elbo_lab.prose import escape_markdown
+from elbo_lab.runs.job import JobError
+from elbo_lab.runs.session import service
+from elbo_lab.training import actions, choices
+from elbo_lab.training.bench import card
+from elbo_lab.training.board import board
+
+REFRESH = 0.75
+LINK = ("watch", "replica")
+ENDED = (
+    "This watch link is not valid, or its run was lost: the presenter has left or the server has "
+    "restarted. Ask the presenter for a new link."
+)
+
+
+def watch_token() -> str:
+    """Return the token of the watch link by which the visitor came, and keep it in the address."""
+    if "watch" in st.query_params:
+        st.session_state.train_watch = {n: st.query_params[n] for n in LINK if n in st.query_params}
+    elif "train_watch" in st.session_state and not st.query_params:
+        st.query_params.update(st.session_state.train_watch)
+    return st.query_params.get("watch", "")
+
+
+def stop_watching() -> None:
+    st.session_state.pop("train_watch", None)
+    st.query_params.clear()
+
+
+def take_copy(token: str) -> None:
+    with actions.attempt() as mine:
+        presenter = service().presenter(token)
+        if presenter is None or (run := actions.bench(presenter).current) is None:
+            raise JobError("There is no run to copy yet.")
+        choices.choose(mine.load(run.ask("save")))
+        stop_watching()
+
+
+def page(token: str) -> None:
+    presenter = service().presenter(token)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if presenter:
+            st.markdown("You are watching the presenter's run.", width="content")
+            st.button("Take a copy", type="primary", on_click=take_copy, args=(token,))
+        st.button("Train my own", on_click=stop_watching)
+    with st.container():
+        if message := st.session_state.pop("train_message", "") or ("" if presenter else ENDED):
+            st.warning(escape_markdown(message))
+    if presenter is None:
+        return
+    theirs = actions.bench(presenter)
+
+    @st.fragment(run_every=REFRESH)
+    def follow() -> None:
+        if not presenter.presenting:
+            st.rerun()
+        run = theirs.current
+        board(theirs, status=run.message if run else "The presenter has not started a run yet")
+        if run and card(run).note:
+            st.caption(f"**What to watch.** {escape_markdown(card(run).note)}")
+
+    follow()

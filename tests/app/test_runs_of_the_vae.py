@@ -1,0 +1,239 @@
+"""The VAE as a job, and a visitor's bench of runs in a real worker."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import vae_core
+from elbo_lab.runs.job import JobError
+from elbo_lab.runs.run import State
+from elbo_lab.runs.service import Budget, RunService
+from elbo_lab.site import ROOT
+from elbo_lab.training import choices, curves, readouts
+from elbo_lab.training.bench import Bench, card, names
+from elbo_lab.training.board import compose
+from elbo_lab.training.job import make
+from elbo_lab.training.limits import SizeLimits
+from tests.app.waiting import until
+from vae_core import Settings, Trainer
+
+SMALL = Settings("moons", hidden=(8,), batch_size=500, epochs=1)
+LIMITS = SizeLimits(parameters=300_000, draws_per_step=1000)
+
+
+def table(columns, rows=60):
+    numbers = 100 + 10 * np.random.default_rng(0).normal(size=(rows, columns))
+    header = ",".join([*(f"<b>c{n}" for n in range(columns)), "kind"])
+    lines = [",".join([*map(str, row), "ab"[n % 2]]) for n, row in enumerate(numbers)]
+    return "\n".join([header, *lines]).encode()
+
+
+@pytest.fixture(scope="module")
+def service():
+    service = RunService(Budget(workers=1), lambda session: True)
+    yield service
+    service.close()
+
+
+@pytest.fixture
+def bench(service, request):
+    yield Bench(service, service.visitor(request.node.name, "session"), LIMITS)
+    service.leave(request.node.name)
+
+
+def step(bench, settings):
+    (run,) = bench.prepare(settings)
+    bench.service.step(run)
+    run.settle()
+    return run
+
+
+def finish(bench, settings):
+    (run,) = bench.prepare(settings)
+    bench.service.start(run)
+    until(lambda: not run.active)
+    return run
+
+
+def test_a_seed_gives_the_same_run_paused_watched_shelved_and_beside_others(service, bench):
+    settings = Settings(hidden=(16,), batch_size=1000, epochs=1)
+    alone = Trainer(settings)
+    while not alone.finished:
+        alone.step()
+
+    neighbour = Bench(service, service.visitor("neighbour", "session"), LIMITS)
+    for _ in range(3):
+        step(bench, settings)
+    for seed in range(5):  # enough idle runs to push ours out of memory
+        step(neighbour, replace(SMALL, seed=seed))
+    service.start(*neighbour.prepare(replace(SMALL, epochs=1000)))
+    run = finish(bench, settings)
+    service.leave("neighbour")
+
+    served = vae_core.load_run(run.ask("save"))
+    assert served.history.points == alone.history.points
+    assert all(map(torch.equal, served.model.parameters(), alone.model.parameters()))
+    assert run.frame["whole_test"] == pytest.approx(alone.evaluate().elbo)
+    last = served.history.gaps[-1]
+    assert last.step == alone.steps
+    assert last.exact
+    assert last.gap > 0
+
+
+def test_other_settings_begin_a_new_run_and_keep_the_old_one_with_its_weights(bench):
+    first = step(bench, SMALL)
+    assert step(bench, SMALL) is first
+    second = step(bench, replace(SMALL, beta=4))
+    assert names([*bench.kept.values(), bench.current]) == ["β = 1", "β = 4"]
+    assert bench.bring_back(*bench.kept) == SMALL
+    assert list(bench.kept.values()) == [second]
+    assert step(bench, SMALL).frame["steps"] == 3
+
+
+def test_more_epochs_extend_a_finished_run(bench):
+    run = finish(bench, SMALL)
+    assert (run.state, run.frame["steps"]) == (State.FINISHED, 40)
+    assert finish(bench, replace(SMALL, epochs=2)) is run
+    assert (run.frame["steps"], card(run).settings.epochs, bench.kept) == (80, 2, {})
+
+
+def test_runs_kept_on_purpose_never_make_room(bench):
+    def seeds():
+        return [card(run).settings.seed for run in bench.kept.values()]
+
+    step(bench, SMALL)
+    bench.keep()
+    for seed in range(1, 7):
+        step(bench, replace(SMALL, seed=seed))
+    assert seeds() == [0, 3, 4, 5]
+    for seed in range(7, 10):
+        bench.keep()
+        last = step(bench, replace(SMALL, seed=seed))
+    with pytest.raises(JobError, match="At most 4"):
+        bench.prepare(replace(SMALL, seed=10))
+    assert (seeds(), bench.current) == ([0, 6, 7, 8], last)
+
+
+@pytest.mark.parametrize(
+    ("large", "cause"),
+    [(Settings(hidden=(256,)), "weights"), (replace(SMALL, samples=3), "Batch size × L")],
+)
+def test_settings_and_saved_runs_meet_the_same_limits(bench, large, cause):
+    run = step(bench, SMALL)
+    with pytest.raises(JobError, match=cause):
+        bench.prepare(large)
+    with pytest.raises(JobError, match=cause):
+        bench.load(vae_core.save_run(Trainer(large)))
+    assert (bench.current, bench.kept) == (run, {})
+
+
+def test_a_damaged_file_leaves_the_run_and_a_good_one_goes_on(bench):
+    run = step(bench, SMALL)
+    saved = run.ask("save")
+    for damaged in (b"", b"not a run", saved[:-9]):
+        with pytest.raises(JobError) as refusal:
+            bench.load(damaged)
+        assert "log" not in str(refusal.value).split()
+        assert bench.owner.runs == {"train": run}
+    assert bench.load(saved) == SMALL
+    assert step(bench, SMALL).frame["steps"] == 2
+
+
+def test_a_run_stays_with_the_table_that_it_began_with(bench):
+    settings = Settings("csv", hidden=(8,))
+    with pytest.raises(JobError, match="Choose a CSV"):
+        bench.prepare(settings)
+    bench.read_table(table(3), None)
+    first = step(bench, settings)
+    with pytest.raises(JobError):
+        bench.read_table(b"only words\nhere", None)
+    assert bench.continues(settings)
+    bench.read_table(table(5), None)
+    assert step(bench, settings).frame["width"] == 5
+    bench.bring_back(*bench.kept)
+    assert step(bench, settings) is first
+    assert step(bench, replace(settings, beta=2)).frame["width"] == 3
+
+
+def test_a_diverging_run_stops_with_a_message_and_can_be_drawn(bench):
+    run = finish(bench, Settings(learning_rate=1, hidden=(64, 64, 64, 64), epochs=2))
+    assert run.state is State.STOPPED
+    assert "diverged" in run.message
+    json.dumps(compose(run, [], run.frame, "", (0, 1)), allow_nan=False)
+
+
+@pytest.mark.parametrize("latent", [1, 2, 5])
+@pytest.mark.parametrize("data", ["fashion", "ring", "penguins", 1, 2, 30])
+def test_every_kind_of_run_can_be_drawn(data, latent):
+    own = isinstance(data, int)
+    settings = Settings("csv" if own else data, latent, hidden=(8,))
+    job = make(settings, table=table(data) if own else None)
+    job.step()
+    frame = job.still_frame()
+    board = compose(None, [], frame, "", (0, 25))
+    assert "<b>c" not in json.dumps(board["charts"], allow_nan=False)
+    assert frame["kl_per_dimension"].sum() == pytest.approx(frame["curves"]["kl"][-1], rel=1e-4)
+    assert ("bound" in board["gapEquation"][0]["name"]) == (latent > 2)
+
+
+def test_the_density_is_drawn_in_the_tables_own_units_and_holds_all_the_mass():
+    frame = make(Settings("csv", hidden=(8,)), table=table(2)).still_frame()
+    x, y, z = (frame["density"][part] for part in "xyz")
+    assert z.sum() * np.diff(x)[0] * np.diff(y)[0] == pytest.approx(1, abs=0.01)
+    samples = frame["points"]["samples"]
+    assert (z.sum(0) @ x / z.sum(), z.sum(1) @ y / z.sum()) == pytest.approx(
+        samples.mean(0), abs=0.5
+    )
+    assert frame["points"]["test"].mean() == pytest.approx(100, abs=10)
+
+
+def test_the_equation_adds_up_as_printed():
+    scores = {"reconstruction": np.array([-140.04]), "kl": np.array([5.04])}
+    terms = readouts.elbo_equation({"kind": "images", "curves": scores})
+    assert [term["value"] for term in terms] == ["−145.0", "−140.0", "5.0"]
+
+
+def test_the_axis_leaves_out_the_steep_start_but_not_a_later_fall():
+    epochs = np.array([0, 0.01, 1, 5, 10])
+    steady = curves.readable_range([(epochs, np.array([-543.0, -300, -160, -150, -145]))])
+    assert -165 < steady["minallowed"] < -160 < -145 < steady["maxallowed"] < -140
+    fallen = curves.readable_range([(epochs, np.array([-543.0, -300, -160, -150, -400]))])
+    assert fallen["minallowed"] < -400
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(),
+        Settings("penguins"),
+        Settings("ring", 3, (), 0.5, 100, 1e-5, 16, 7, 2**32 - 1, 2.5, True),
+        Settings(batch_size=4096, samples=4),
+    ],
+)
+def test_settings_survive_their_link(settings):
+    assert choices.from_query(choices.to_query(settings)) == (settings, [])
+
+
+def test_a_hand_written_link_keeps_what_it_can_and_names_the_rest():
+    query = {"latent": "20", "beta": "much", "L": "10", "epoch": "3", "dataset": "penguins"}
+    settings, problems = choices.from_query(query)
+    assert settings == replace(choices.usual("penguins"), latent=20, samples=10)
+    assert settings.epochs > 100
+    assert "'much'" in problems[0]
+    assert "Did you mean epochs" in problems[1]
+
+
+def test_the_server_needs_no_torch_for_the_page():
+    script = (
+        "import sys, vae_core; from elbo_lab.training import sections, watching, choices;"
+        "vae_core.DEMONSTRATIONS; choices.usual('penguins'); print('torch' in sys.modules)"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True
+    )
+    assert result.stdout.strip() == "False", result.stderr
