@@ -1,0 +1,1 @@
+"""Practice: the sets of questions, the score, the printed sheet and the views of the page."""

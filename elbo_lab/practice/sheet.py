@@ -1,0 +1,114 @@
+"""A sheet of questions and its worked answer key, each one self-contained HTML page to print."""
+
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import graphs
+from elbo_lab.practice.sets import KINDS, AnyQuestion, Series
+from graphs.exercises import DrawGraph, Exercise, FindSeparated, FindSeparator, IsSeparated
+from vae_core.exercises import DIRECTIONS, Problem
+
+PARTS = ("sheet", "key")
+STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
+
+
+def file_name(part: str, series: Series, count: int) -> str:
+    return f"{series.name}-{count}-{part}.html"
+
+
+def write(part: str, series: Series, count: int, title: str = "") -> str:
+    """One of the `PARTS`, for the first `count` questions. They are numbered as on the page."""
+    is_key = part == "key"
+    title = escape(f"{'Answer key' if is_key else 'Practice'}: {title or KINDS[series.kind]}")
+    about = f"Level {series.level}, seed {series.seed}. "
+    about += (
+        "Logarithms are natural." if series.kind == Problem.kind else "Shaded nodes are observed."
+    )
+    items = "\n".join(
+        _item(number, question, is_key) for number, question in enumerate(series.first(count), 1)
+    )
+    return (
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width">\n'
+        f"<title>{title}</title>\n<style>\n{STYLE}</style>\n"
+        f"<header><h1>{title}</h1><p>{about}</p>{'' if is_key else _line('Name:')}</header>\n"
+        f'<main class="{part}">\n{items}\n</main>\n</html>\n'
+    )
+
+
+def as_json(series: Series, count: int) -> list[dict[str, Any]]:
+    return [
+        {
+            "number": number,
+            "kind": question.kind,
+            "level": series.level,
+            "rule": question.rule,
+            **question.as_json(),
+            "solution": question.solution,
+            "working": _working(question),
+        }
+        for number, question in enumerate(series.first(count), 1)
+    ]
+
+
+def _item(number: int, question: AnyQuestion, is_key: bool) -> str:
+    if isinstance(question, Problem):
+        prompt, figure = f"{question.setting} {question.prompt}", ""
+    else:
+        prompt, figure = question.prompt, f"<figure>{_drawing(question, is_key)}</figure>"
+    response = _solution(question) if is_key else _space(question)
+    return (
+        f'<section class="{question.kind}"><p><b>{number}.</b> {escape(prompt)}</p>'
+        f"{figure}<div>{response}</div></section>"
+    )
+
+
+def _drawing(exercise: Exercise, is_key: bool) -> str:
+    document = exercise.document
+    if not is_key:
+        blank = isinstance(exercise, DrawGraph)
+        return graphs.to_svg(
+            replace(document, dag=graphs.Dag(document.dag.nodes)) if blank else document
+        )
+    if isinstance(exercise, FindSeparated):
+        return graphs.to_svg(document, highlight=set(exercise.answer))
+    reason = exercise.working[0]
+    open_path = reason.path if reason.path and reason.path.is_open else None
+    return graphs.to_svg(replace(document, question=reason.question), open_path)
+
+
+def _working(question: AnyQuestion) -> list[str]:
+    if isinstance(question, Problem):
+        return list(question.working)
+    return [reason.text for reason in question.working]
+
+
+def _solution(question: AnyQuestion) -> str:
+    steps = "".join(f"<li>{escape(step)}</li>" for step in _working(question))
+    return f"<p><b>{escape(question.solution)}</b></p><ul>{steps}</ul>"
+
+
+def _space(question: AnyQuestion) -> str:
+    """Room for an answer on paper."""
+    match question:
+        case IsSeparated():
+            return _boxes("yes", "no") + _line("Why:") + _line()
+        case FindSeparated() | FindSeparator():
+            return _boxes(*question.candidates) + _line("Why:") + _line()
+        case DrawGraph():
+            return ""
+        case Problem(rule="direction"):
+            return _boxes(*DIRECTIONS) + _line("Why:") + _line()
+    return _line() * 3
+
+
+def _boxes(*options: str) -> str:
+    return (
+        '<p class="boxes">' + " ".join(f"<span>{escape(each)}</span>" for each in options) + "</p>"
+    )
+
+
+def _line(label: str = "") -> str:
+    return f'<p class="line">{label}</p>'

@@ -1,0 +1,99 @@
+"""Choosing a set, and taking it to a class as a link or on paper."""
+
+import secrets
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from elbo_lab import course, links
+from elbo_lab.practice import sheet
+from elbo_lab.practice.place import Place
+from elbo_lab.practice.sets import KINDS, LEVELS, MAX_SEED, Series
+from elbo_lab.practice.state import go_to
+
+MOST_PRINTED = 100
+
+
+def course_set(series: Series) -> course.PracticeSet | None:
+    """The course file's set with these questions, if it has one."""
+    chosen = st.session_state.get("practice_set")
+    offered = course.current().practice
+    candidates = offered if chosen is None else [offered[chosen], *offered]
+    return next((each for each in candidates if _series_of(each) == series), None)
+
+
+def show(series: Series) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _course_sets(series)
+        st.selectbox(
+            "Kind", KINDS, format_func=KINDS.__getitem__, width=230, **_for(series, "kind")
+        )
+        st.segmented_control(
+            "Level", LEVELS, format_func=LEVELS.__getitem__, required=True, **_for(series, "level")
+        )
+        st.number_input("Seed", 0, MAX_SEED, width=100, **_for(series, "seed"))
+        st.button("New seed", on_click=_reseed, args=(series,))
+        with st.popover("Share or print"):
+            _hand_out(series)
+
+
+def _series_of(chosen: course.PracticeSet) -> Series:
+    return Series(chosen.kind, chosen.level, chosen.seed)
+
+
+def _for(series: Series, setting: str) -> dict[str, Any]:
+    """The arguments for a widget that shows one setting of the series, and changes it."""
+    key = f"practice_{setting}"
+    st.session_state[key] = getattr(series, setting)
+
+    def change() -> None:
+        now: Series = st.session_state["practice_work"].place.series
+        go_to(Place(replace(now, **{setting: st.session_state[key]})))
+
+    return {"key": key, "on_change": change}
+
+
+def _reseed(series: Series) -> None:
+    go_to(Place(replace(series, seed=secrets.randbelow(100_000))))
+
+
+def _course_sets(series: Series) -> None:
+    offered = course.current().practice
+    if not offered:
+        return
+
+    def start() -> None:
+        if (chosen := st.session_state["practice_set"]) is not None:
+            go_to(Place(_series_of(offered[chosen])))
+
+    now = course_set(series)
+    st.session_state["practice_set"] = offered.index(now) if now else None
+    st.selectbox(
+        "Your course's sets",
+        range(len(offered)),
+        index=None,
+        format_func=lambda i: offered[i].title,
+        key="practice_set",
+        on_change=start,
+        placeholder="Choose a set",
+        width=230,
+    )
+
+
+def _hand_out(series: Series) -> None:
+    st.markdown("This link gives everyone the same questions, from the first on.")
+    st.code(links.absolute("practice", Place(series).query()), language=None, wrap_lines=True)
+    named = course_set(series)
+    count = st.number_input("Questions on paper", 1, MOST_PRINTED, named.count if named else 10)
+    with st.container(horizontal=True):
+        for part, label in (("sheet", "Download the sheet"), ("key", "Download the answer key")):
+            st.download_button(
+                label,
+                partial(sheet.write, part, series, count, named.title if named else ""),
+                sheet.file_name(part, series, count),
+                "text/html",
+                on_click="ignore",
+            )
+    st.caption("Open a file in a browser to print it or save it as PDF.")

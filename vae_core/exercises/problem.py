@@ -1,0 +1,92 @@
+"""A question on variational inference, and how an answer to it is marked."""
+
+import math
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from vae_core.exercises.arithmetic import evaluate
+from vae_core.lessons import Gaussian
+
+T = TypeVar("T")
+
+DIRECTIONS = ("rises", "falls", "stays the same")
+TOLERANCE = 0.0105
+"""Two decimals are asked for, and the last may be off by one from rounding on the way."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    right: bool | None
+    """None if the answer could not be marked, which is not the same as wrong."""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: ClassVar[str] = "variational"
+
+    rule: str
+    setting: str
+    prompt: str
+    answer: float | str
+    """A number of nats, or one of the `DIRECTIONS`."""
+    working: tuple[str, ...]
+    slips: Mapping[str, float] = field(default_factory=dict)
+    """Common mistakes, and the number that each leads to."""
+    distributions: Mapping[str, Gaussian | tuple[float, ...]] = field(default_factory=dict)
+    known: Mapping[str, float] = field(default_factory=dict)
+    """The terms of the bound that the question states, by name."""
+
+    @property
+    def solution(self) -> str:
+        return self.answer if isinstance(self.answer, str) else f"{signed(self.answer, '.2f')} nats"
+
+    def mark(self, typed: str) -> Verdict:
+        if isinstance(self.answer, str):
+            if typed not in DIRECTIONS:
+                return Verdict(None, f"Choose one of: {', '.join(DIRECTIONS)}.")
+            return Verdict(typed == self.answer)
+        try:
+            value = evaluate(typed)
+        except ValueError as error:
+            return Verdict(None, str(error))
+        if _close(value, self.answer):
+            return Verdict(True)
+        for mistake, result in self.slips.items():
+            if _close(value, result):
+                return Verdict(False, mistake)
+        if value == round(self.answer, 1):
+            return Verdict(None, "Please give two decimals.")
+        if self.rule == "kl" and value < 0:
+            return Verdict(False, "A KL divergence is never negative.")
+        return Verdict(False, f"Your answer comes to {signed(value, '.6g')}.")
+
+    def as_json(self) -> dict[str, Any]:
+        """JSON has no infinity, so an infinite answer is the text "inf"."""
+        answer = "inf" if self.answer == math.inf else self.answer
+        return {"prompt": f"{self.setting} {self.prompt}", "answer": answer}
+
+
+def _close(value: float, target: float) -> bool:
+    return math.isclose(value, target, abs_tol=TOLERANCE)
+
+
+def choose(draw: random.Random, options: Sequence[T]) -> T:
+    """Like `draw.choice`; but only `random` is promised to stay the same in every Python."""
+    return options[int(draw.random() * len(options))]
+
+
+def signed(value: float, style: str = "g") -> str:
+    """A number with a real minus sign."""
+    return format(value + 0.0, style).replace("-", "−").replace("inf", "∞")
+
+
+def operand(value: float, style: str = "g") -> str:
+    """A number that may follow an operator."""
+    return f"({signed(value, style)})" if value < 0 else signed(value, style)
+
+
+def normal(gaussian: Gaussian) -> str:
+    return f"N({signed(gaussian.mean)}, {gaussian.std:g}²)"
