@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from elbo_lab import navigation, server
+from elbo_lab import course, navigation, server
+
+course.current()  # a mistake in the course file stops the server here
 
 app = st.App(
     navigation.show_page,

@@ -45,5 +45,6 @@ def serve(argv: list[str]) -> int:
 
     if options.course:
         os.environ[course.VARIABLE] = options.course
+    course.current()  # report a mistake before Streamlit announces an address
     streamlit(["run", str(ROOT / "app.py"), *flags], prog_name="streamlit")
     return 0

@@ -1,27 +1,21 @@
 """The course file: what an instructor changes to make the app their own."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-)
+from pydantic import BaseModel, ConfigDict, Field
 
 from elbo_lab.site import PAGES
 
 VARIABLE = "ELBO_LAB_COURSE"
+DEFAULT_FILE = Path("course.toml")
 Title = Annotated[str, Field(min_length=1, max_length=120)]
 
 
-class CourseError(ValueError):
-    """A mistake in the course file, named by its key."""
-
-
 class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
 class Limits(Table):
@@ -51,14 +45,14 @@ class Preset(Table):
     title: Title
     note: str = ""
     settings: dict[str, Any]
-    """Keyword arguments for `vae_core.Settings`."""
+    """Changes to the default `vae_core.Settings`."""
 
 
 class PracticeSet(Table):
     title: Title
     kind: str = "mixed"
-    level: int = Field(2, ge=1, le=3)
-    seed: int = Field(0, ge=0, le=999_999_999)
+    level: int = 2
+    seed: int = 0
     count: int = Field(10, ge=1, le=100)
 
 
@@ -70,7 +64,7 @@ class SavedRun(Table):
 class Course(Table):
     title: Title = "ELBO Lab"
     welcome: str = ""
-    pages: list[str] = list(PAGES)
+    pages: list[str] = Field(list(PAGES), min_length=1)
     graphs: list[ExampleGraph] = []
     presets: list[Preset] = []
     practice: list[PracticeSet] = []
@@ -80,4 +74,14 @@ class Course(Table):
 
 @cache
 def current() -> Course:
-    return Course()
+    """The course that this server shows. A mistake in its file ends the program, with a message."""
+    named = os.environ.get(VARIABLE)
+    if not named and not DEFAULT_FILE.exists():
+        return Course()
+
+    from elbo_lab import course_file  # which builds on this module
+
+    try:
+        return course_file.read(Path(named or DEFAULT_FILE))
+    except course_file.CourseError as error:
+        raise SystemExit(str(error)) from None

@@ -45,10 +45,17 @@ PARTS = {
     ),
     "Directed graphical models": (
         Topic("Conditional independence", "Two definitions, checked in numbers.", "independence"),
-        Topic("Graphs", "Nodes, arrows and no cycle: draw your own.", "graph"),
+        Topic(
+            "Graphs", "Nodes, arrows and no cycle: draw your own.", "graph", {"show": "undirected"}
+        ),
         Topic("Factorization", "One factor for each node, given its parents.", "graph"),
-        Topic("Topological order", "Remove the nodes without parents, and repeat.", "graph"),
-        Topic("d-separation", "Three rules decide every path. Try them on questions.", "practice"),
+        Topic(
+            "Topological order",
+            "Remove the nodes without parents, and repeat.",
+            "graph",
+            {"show": "order"},
+        ),
+        Topic("d-separation", "Three rules decide every path.", "graph", {"example": "descendant"}),
         Topic(
             "The running example",
             "Observing E splits six nodes into three blocks.",

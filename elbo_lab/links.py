@@ -19,8 +19,7 @@ def shown(page: str) -> bool:
 
 def relative(page: str, query: Mapping[str, str] | None = None) -> str:
     """A link that works from any page of the app, such as `./graph?g=…`."""
-    path = "./" if page == course.current().pages[0] else f"./{page}"
-    return f"{path}?{urlencode(query, quote_via=quote)}" if query else path
+    return f"./{page}?{urlencode(query, quote_via=quote)}" if query else f"./{page}"
 
 
 def absolute(page: str, query: Mapping[str, str] | None = None) -> str:

@@ -13,14 +13,15 @@ ICON = (PACKAGE / "icon.svg").read_text("utf-8")
 def show_page() -> None:
     """Run the page that the visitor asked for."""
     ours = course.current()
-    menu = {
-        name: st.Page(
-            PAGES[name].script, title=PAGES[name].title, url_path=name, default=place == 0
-        )
-        for place, name in enumerate(ours.pages)
-    }
-    chosen = st.navigation(list(menu.values()), position="top")
-    name = chosen.url_path or ours.pages[0]
+    first, *others = (PAGES[name] for name in ours.pages)
+    menu = [
+        st.Page(first.script, title=first.title, url_path="home", default=True),
+        # Streamlit serves the first page at / only, but links to its own path have to work too.
+        st.Page(first.script, title=first.title, url_path=first.name, visibility="hidden"),
+        *(st.Page(page.script, title=page.title, url_path=page.name) for page in others),
+    ]
+    chosen = st.navigation(menu, position="top")
+    name = chosen.url_path or first.name
     title = ours.title if name == "start" else f"{chosen.title} · {ours.title}"
     st.set_page_config(page_title=title, page_icon=ICON, layout="wide")
     st.html(STYLE)

@@ -1,0 +1,120 @@
+"""Reading a course file, and trying everything in it, so that no mistake waits for the lecture."""
+
+import difflib
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+import graphs
+import vae_core
+from elbo_lab.course import Course, Table
+from elbo_lab.practice.sets import Series
+from elbo_lab.runs.job import JobError
+from elbo_lab.site import PAGES
+from elbo_lab.training.limits import SizeLimits
+
+MAX_BYTES = 5_000_000
+
+
+class CourseError(ValueError):
+    """Mistakes in a course file, a line each, named by key."""
+
+
+def read(path: Path) -> Course:
+    """Return the course, with the paths of its saved runs made absolute."""
+    try:
+        course = Course.model_validate(_parse(path))
+    except ValidationError as error:
+        mistakes = [_describe(details) for details in error.errors()]
+    else:
+        folder = path.resolve().parent
+        runs = [run.model_copy(update={"file": folder / run.file}) for run in course.runs]
+        course = course.model_copy(update={"runs": runs})
+        mistakes = _try_out(course)
+    if mistakes:
+        raise CourseError("\n".join(f"{path}: {mistake}" for mistake in mistakes))
+    return course
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size <= MAX_BYTES:
+            return tomllib.loads(path.read_text("utf-8-sig"))
+        cause = f"a course file can be at most {MAX_BYTES // 10**6} MB"
+    except OSError as error:
+        cause = str(error.strerror)
+    except UnicodeDecodeError:
+        cause = "TOML must be UTF-8. Save the file again in that encoding"
+    except RecursionError:
+        cause = "its values are nested too deeply"
+    except ValueError as error:
+        cause = f"this is not valid TOML: {error}"
+    raise CourseError(f"{path}: {cause}.")
+
+
+def _describe(details: ErrorDetails) -> str:
+    """Name the key as `graphs[2].text`, counting from 1 as a reader of the file would."""
+    place = details["loc"]
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place)[1:]
+    if details["type"] == "extra_forbidden":
+        table: type[Table] = Course
+        if len(place) > 1:
+            declared: Any = Course.model_fields[str(place[0])].annotation
+            table = (*get_args(declared), declared)[0]
+            if place[-1] in Course.model_fields:
+                return f"{key}: this key belongs above the file's first [table]."
+        return f"{key}: there is no such key. {_hint(str(place[-1]), table.model_fields)}"
+    if details["type"] == "list_type" and isinstance(details["input"], dict):
+        return f"{key}: write [[{key}]] with two brackets, once for each entry."
+    if details["type"] == "missing":
+        return f"{key}: this key is required."
+    return f"{key}: {details['msg'].replace('Input', 'this')}."
+
+
+def _hint(word: str, choices: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word.lower(), list(choices), n=1)
+    return f"Did you mean {close[0]}?" if close else f"There are {', '.join(choices)}."
+
+
+def _try_out(course: Course) -> list[str]:
+    mistakes: list[str] = []
+    limits = SizeLimits(course.limits.parameters, course.limits.draws_per_step)
+
+    @contextmanager
+    def blame(key: str) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, JobError) as error:
+            mistakes.append(f"{key}: {error}")
+        except OSError as error:
+            mistakes.append(f"{key}: {error.filename}: {error.strerror}.")
+
+    for n, page in enumerate(course.pages, 1):
+        if page not in PAGES:
+            mistakes.append(f"pages[{n}]: there is no page {page!r}. {_hint(page, PAGES)}")
+        elif page in course.pages[: n - 1]:
+            mistakes.append(f"pages[{n}]: {page!r} is listed twice.")
+    for n, example in enumerate(course.graphs, 1):
+        with blame(f"graphs[{n}].text"):
+            dag = graphs.parse(example.text)
+            with blame(f"graphs[{n}].a, b or given"):
+                graphs.ask(dag, example.a, example.b, example.given)
+    for n, preset in enumerate(course.presets, 1):
+        with blame(f"presets[{n}].settings"):
+            settings = vae_core.Settings().changed(preset.settings)
+            if settings.dataset == "csv":
+                raise ValueError("A preset has no table. Offer a saved run on yours instead.")
+            limits.check(settings, vae_core.load_dataset(settings.dataset).width)
+    for n, questions in enumerate(course.practice, 1):
+        with blame(f"practice[{n}]"):
+            Series(questions.kind, questions.level, questions.seed)
+    for n, run in enumerate(course.runs, 1):
+        with blame(f"runs[{n}].file"):
+            saved = vae_core.read_run(run.file.read_bytes())
+            limits.check(saved.settings, saved.dataset.width)
+    return mistakes
