@@ -119,7 +119,8 @@ def about_the_events(joint: NDArray[Any], asked: Asked) -> str:
     verdict = "independent" if sides.together == sides.product else "dependent"
     return (
         f"The events {a} and {b} are {verdict}{f' given {c}' if c else ''}. "
-        "The variables are independent only if the bars agree wherever they are defined."
+        "Whole variables are independent only if no pair of bars differs. "
+        "A question mark stands for a condition of probability 0, which does not count."
     )
 
 
