@@ -1,0 +1,123 @@
+"""What the people in a lecture hall do, as browserless sessions."""
+
+import asyncio
+import json
+import random
+import re
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from benchmarks.client import Session
+
+KEY = "key-for-the-benchmark"
+ENV = {"ELBO_LAB_PRESENTER_KEY": KEY}
+PERIOD = 2.0  # seconds between one student's edits
+
+CLICK = {"op": "toggle", "node": "H", "role": "given"}
+LECTURE = "D -> E\nD -> G\nE -> F\nE -> H\nG -> H\nE -> I"
+
+
+@dataclass
+class Tally:
+    seconds: list[float] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+
+@asynccontextmanager
+async def visiting(url: str, page: str, query: str, tally: Tally) -> AsyncIterator[Session]:
+    async with Session(url) as session:
+        await session.open(page, query)
+        yield session
+        tally.errors += faults(session)
+
+
+def faults(session: Session) -> list[str]:
+    return session.exceptions() + [text for text in session.texts() if "went wrong" in text]
+
+
+async def edit_graph(url: str, seconds: float, tally: Tally, student: int) -> None:
+    """Every two seconds, click a node, drag one, or type a graph that no one else has typed."""
+    chance = random.Random(student)
+    await asyncio.sleep(chance.uniform(0, PERIOD))
+    try:
+        async with visiting(url, "graph", "", tally) as session:
+            due, sent = time.monotonic(), 0
+            for turn in range(student, student + int(seconds / PERIOD)):
+                due = max(due + PERIOD, time.monotonic())
+                await asyncio.sleep(due - time.monotonic())
+                if turn % 3 == 0:
+                    name = f"n{student}x{turn}"
+                    run = await session.set(
+                        "Graph", f"{LECTURE}\n{chance.choice('DEFGHI')}->{name}"
+                    )
+                    done = name in session.find("graph-canvas").proto.json
+                else:
+                    drag = {"op": "move", "node": "F", "x": chance.randrange(300), "y": 200}
+                    sent += 1
+                    batch = {"first": sent, "edits": [CLICK if turn % 3 == 1 else drag]}
+                    run = await session.set_component("graph-canvas", {"batch": batch})
+                    done = data(session, "graph-canvas")["acknowledged"] == sent
+                tally.seconds.append(run.seconds)
+                tally.errors += faults(session) + ([] if done else ["an edit was lost"])
+    except (OSError, LookupError) as error:  # a failed student is a result, not a crash
+        tally.errors.append(repr(error))
+
+
+def data(session: Session, key: str) -> Any:
+    value = json.loads(session.find(key).proto.json)
+    return json.loads(value) if isinstance(value, str) else value
+
+
+def steps(session: Session) -> int:
+    """How far the run on this session's page has come."""
+    found = re.search(r"step ([\d,]+)", data(session, "train_board")["progress"]["text"])
+    return int(found[1].replace(",", "")) if found else 0
+
+
+async def speed(session: Session, seconds: float) -> float:
+    """Steps a second, as the page shows them."""
+    before, start = steps(session), time.monotonic()
+    await asyncio.sleep(seconds)
+    return (steps(session) - before) / (time.monotonic() - start)
+
+
+async def present(session: Session) -> str:
+    """Sign in, start training, and return the watch link's query."""
+    await session.set("Presenter key", KEY)
+    await session.click("Sign in")
+    link = session.of_kind("code")[0].code_text
+    await session.click("Start")
+    async with asyncio.timeout(120):
+        while steps(session) < 1000:
+            await asyncio.sleep(0.2)
+    return str(urlsplit(link).query)
+
+
+async def watch(url: str, query: str, seconds: float, tally: Tally) -> float:
+    """Follow a run, and return how many new states of it arrived each second."""
+    await asyncio.sleep(random.uniform(0, PERIOD))
+    async with visiting(url, "train", query, tally) as session:
+        await asyncio.sleep(PERIOD)  # until everyone is in
+        seen, end = set(), time.monotonic() + seconds
+        while time.monotonic() < end:
+            await asyncio.sleep(0.25)
+            seen.update(re.findall(r"step [\d,]+", session.find("train_board").proto.json)[-1:])
+        return (len(seen) - 1) / seconds
+
+
+async def train(
+    url: str, seed: int, tally: Tally, leave: asyncio.Event, turns: list[float]
+) -> None:
+    """Press Start, note how long it takes until the run moves, and stay until told to leave."""
+    async with visiting(url, "train", f"seed={seed}", tally) as session:
+        await session.click("Start")
+        start = time.monotonic()
+        while not leave.is_set() and steps(session) < 50:
+            await asyncio.sleep(1)
+        if not leave.is_set():
+            turns.append(time.monotonic() - start)
+        await leave.wait()
