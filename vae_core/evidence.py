@@ -4,6 +4,7 @@ Nothing here draws from a run's random generator or from torch's, so measuring c
 """
 
 import math
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from torch.distributions import Normal
 from torch.quasirandom import SobolEngine
 
 from . import quadrature
-from .elbo import elbo_terms
+from .elbo import elbo_terms, reparameterise
 from .history import GapPoint
 from .model import VAE
 
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
 
 MAX_EXACT_LATENT = 2
 TOGETHER = 128  # observations that share one grid
-GAP_ROWS = 32  # test observations behind a point of the gap curve
-ELBO_DRAWS = 256
+GAP_ROWS = 24  # test observations behind a point of the gap curve
+ELBO_DRAWS = 128
 IMPORTANCE_DRAWS = 500
 
 
@@ -56,7 +57,8 @@ def even_noise(draws: int, latent: int) -> Tensor:
     They have mean 0 and covariance I exactly, so an average over them is exact for a quadratic
     log-likelihood, and far steadier than over random draws for any other.
     """
-    uniform = SobolEngine(latent, scramble=True, seed=0).draw(draws // 2, dtype=torch.float64)
+    pairs = max(draws // 2, 2 * latent)  # fewer could not have covariance I
+    uniform = SobolEngine(latent, scramble=True, seed=0).draw(pairs, dtype=torch.float64)
     half = torch.special.ndtri(uniform.clamp(1e-9, 1 - 1e-9))
     variances, axes = torch.linalg.eigh(half.T @ half / len(half))
     half = half @ axes / variances.sqrt() @ axes.T
@@ -78,14 +80,20 @@ def log_weights(model: VAE, o: Tensor, draws: int = IMPORTANCE_DRAWS) -> Tensor:
     """
     noise = torch.Generator().manual_seed(0)
     weights = []
-    for row in o.split(1):
-        q = model.encoder(row)
+    for row, mean, log_var in zip(o, *model.encoder.mean_and_log_var(o), strict=True):
         epsilon = torch.randn(draws, model.latent, generator=noise)
-        s = q.mean + q.stddev * epsilon
-        log_q = quadrature.log_prior(epsilon) - q.stddev.log().sum()
-        log_likelihood = quadrature.log_likelihoods(model.decoder(s), row)[:, 0]
-        weights.append(log_likelihood + quadrature.log_prior(s) - log_q)
+        weights.append(log_weights_under(model, row, mean, log_var, epsilon))
     return torch.stack(weights, 1)
+
+
+@torch.no_grad()
+def log_weights_under(
+    model: VAE, o: Tensor, mean: Tensor, log_var: Tensor, epsilon: Tensor
+) -> Tensor:
+    """The log weights of one observation under q = N(μ, diag σ²): (draws, latent) -> (draws,)."""
+    s = reparameterise(mean, log_var, epsilon)
+    log_q = quadrature.log_prior(epsilon) - log_var.sum() / 2
+    return quadrature.log_joint(model.decoder, o, s) - log_q
 
 
 def importance_weighted_bound(model: VAE, o: Tensor, draws: int = IMPORTANCE_DRAWS) -> Tensor:
@@ -102,12 +110,12 @@ def gap_point(trainer: "Trainer", rows: int = GAP_ROWS) -> GapPoint:
     """log p(o), or its bound, and the ELBO, on a run's fixed test observations and its weights now."""
     model, o = trainer.model, trainer.dataset.test_split.spread(rows).tensor()
     if is_exact(model):
-        top, elbo = log_evidence(model, o), steady_elbo(model, o)
-    else:
-        weights = log_weights(model, o)  # one set of draws for both, so they never cross
-        top, elbo = log_mean_exp(weights), weights.mean(0)
-    means = top.double().mean().item(), elbo.double().mean().item()
-    return GapPoint(trainer.steps, trainer.epoch, *means, exact=is_exact(model))
+        with suppress(quadrature.TooRough):
+            top, elbo = log_evidence(model, o).mean(), steady_elbo(model, o).mean()
+            return GapPoint(trainer.steps, trainer.epoch, top.item(), elbo.item(), exact=True)
+    weights = log_weights(model, o)  # one set of draws for both, so they never cross
+    top, elbo = log_mean_exp(weights).mean(), weights.mean()
+    return GapPoint(trainer.steps, trainer.epoch, top.item(), elbo.item(), exact=False)
 
 
 @torch.no_grad()
@@ -124,4 +132,4 @@ def density_grid(model: VAE, across: Tensor, up: Tensor, draws: int = 16_384) ->
         edges = torch.cat([ticks, ticks[-1:] + step]).float() - step / 2
         along = Normal(p.mean[:, axis, None], p.stddev[:, axis, None], validate_args=False)
         shares.append(along.cdf(edges).diff() / step)  # (draws, ticks)
-    return shares[1].T @ shares[0] / draws
+    return shares[1].T @ shares[0] / len(p.mean)

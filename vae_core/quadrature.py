@@ -15,14 +15,27 @@ from torch import Tensor
 from torch.distributions import Bernoulli, Independent, Normal
 from torch.nn.functional import softplus
 
+from .errors import VaeError
+
 Decoder = Callable[[Tensor], Independent]
 
 FIRST_WIDTH = {1: 0.02, 2: 0.2}  # of the first cells near the origin, by latent dimensions
-NEGLIGIBLE = 0.02  # the share of p(o) that the rough cells left on one level may hold together
-CELL_ERROR = 0.002  # the share of p(o) by which the midpoint rule may miss in one smooth cell
+NEGLIGIBLE = 0.2  # the share of p(o) that the rough cells left on one level may hold together
+CELL_ERROR = 0.02  # the share of p(o) by which the midpoint rule may miss in one smooth cell
+SMOOTH = 4.0  # a cell two standard deviations wide still sums a Gaussian to within 2%
 MAX_LEVELS = 18  # beyond this, float32 cannot tell neighbouring cells apart
-MAX_CELLS = 400_000  # on one level; bounds time and memory for a decoder that has blown up
+EFFORT = 2_000_000  # decoded values per observation and level; only a blown-up decoder needs more
 CHUNK = 256  # cells split at a time, so that their decoded images stay in the cache
+
+
+class TooRough(VaeError):
+    """Raised in place of a value that could not be trusted."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This decoder changes too abruptly to integrate over s. "
+            "That happens when training diverges: try a lower learning rate."
+        )
 
 
 class Cells(NamedTuple):
@@ -52,6 +65,12 @@ def log_likelihoods(p: Independent, o: Tensor) -> Tensor:
     return (table - 0.5 * constant).float()
 
 
+def log_joint(decoder: Decoder, o: Tensor, s: Tensor) -> Tensor:
+    """log p(s) + log p(o|s) for one observation: (points, latent) -> (points,)."""
+    parts = [log_likelihoods(decoder(part), o[None])[:, 0] for part in s.split(4 * CHUNK)]
+    return log_prior(s) + torch.cat(parts)
+
+
 def cells(decoder: Decoder, o: Tensor, latent: int) -> Iterator[Cells]:
     """Yield cells that tile the latent space. Their masses add up to p(o)."""
     corners = lattice(torch.tensor([-1.0, 1.0]), latent)  # (children, latent)
@@ -59,9 +78,9 @@ def cells(decoder: Decoder, o: Tensor, latent: int) -> Iterator[Cells]:
     width = FIRST_WIDTH[latent]
     count = math.ceil(2 * math.asinh(radius / 2) / (2 * width))
     parents = lattice((torch.arange(-count, count) + 0.5) * 2 * width, latent)
+    most_parents = EFFORT * (len(o) + 4) // (o.shape[-1] + 100)
 
-    for level in range(MAX_LEVELS + 1):
-        last = level == MAX_LEVELS or len(parents) > MAX_CELLS
+    for _ in range(MAX_LEVELS):
         negligible = math.log(NEGLIGIBLE / (len(parents) * len(corners)))
         found, unfinished = torch.full_like(floor, -math.inf), []
         for chunk in parents.split(CHUNK):
@@ -78,13 +97,18 @@ def cells(decoder: Decoder, o: Tensor, latent: int) -> Iterator[Cells]:
             share = log_mass + (rise - floor)  # at most this much of p(o), as a logarithm
             error = ((2 * slope) ** 2 + bend) / 24  # of the midpoint rule, relative to the cell
             limit = (math.log(CELL_ERROR) - error.log()).clamp(min=negligible)
-            limit = torch.where(bend > 1, negligible, limit)
-            split = (share > limit).any(-1) & (not last)  # (parents, children)
+            limit = torch.where(bend > SMOOTH, negligible, limit)
+            split = (share > limit).any(-1)  # (parents, children)
+            if not log_mass.isfinite().all():
+                raise TooRough
             unfinished.append(u[split])
             yield Cells(s[~split], log_mass[~split])
         parents, width = torch.cat(unfinished), width / 2
         if not len(parents):
             return
+        if len(parents) > most_parents:
+            break
+    raise TooRough
 
 
 def lattice(ticks: Tensor, latent: int) -> Tensor:

@@ -1,0 +1,1 @@
+"""The page "Inside the VAE": one run's weights, opened up."""
