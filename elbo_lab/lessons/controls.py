@@ -18,7 +18,7 @@ def slider(
     label: str, key: str, span: tuple[Number, Number], default: Number, step: Number
 ) -> Number:
     _check_number(key, *span)
-    shown = "%d" if isinstance(default, int) else "%.2f"
+    shown = "%d" if step >= 1 else "%.1f" if step >= 0.1 else "%.2f"
     return st.slider(label, *span, default, step, shown, key=key, **KEPT)
 
 
@@ -72,7 +72,7 @@ def seed(key: str) -> int:
     """A button for fresh random numbers, beside the seed that lets a link repeat them."""
     _check_number(key, 0, LAST_SEED)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        value = st.number_input("Seed", 0, LAST_SEED, 0, key=key, width=80, **KEPT)
+        value: int = st.number_input("Seed", 0, LAST_SEED, 0, key=key, width=80, **KEPT)
         following = {key: (value + 1) % (LAST_SEED + 1)}
         st.button("Draw again", type="primary", on_click=assign, kwargs=following)
     return value

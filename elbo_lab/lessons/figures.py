@@ -60,7 +60,7 @@ def spans(x: Sequence[object], starts: Values, ends: Values, quantity: Quantity)
 
 def rule(quantity: Quantity, *, x: float | None = None, y: float | None = None) -> Spec:
     """A dashed line right across the chart, upright at `x` or level at `y`."""
-    line = {"type": "line", "line": {"color": quantity.colour, "width": 2, "dash": "dash"}}
+    line = {"type": "line", "line": {"color": quantity.colour, "width": 1.5, "dash": "dash"}}
     if x is not None:
         return line | {"x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
     return line | {"y0": y, "y1": y, "xref": "paper", "x0": 0, "x1": 1}

@@ -9,7 +9,7 @@ from elbo_lab.components.plot import plot
 from elbo_lab.lessons import controls, figures, film
 from elbo_lab.lessons.elbo import example
 from elbo_lab.lessons.layout import Reading, notes, number, readout
-from elbo_lab.palette import ELBO, EVIDENCE, GAP, P, Q
+from elbo_lab.palette import ELBO, EVIDENCE, GAP, PRIOR, P
 from vae_core.lessons import Bound
 from vae_core.lessons.learning import OBSERVATIONS, Fit, mean_elbo, minibatch, optimise, total
 from vae_core.lessons.models import Model
@@ -20,8 +20,8 @@ TRAINED = ("Nothing", "Encoder", "Encoder and decoder")
 
 def show() -> None:
     st.markdown(
-        "Six observations share one decoder θ = (w, b), and each has its own q. Their bounds "
-        "add up: $"
+        "Six observations share one decoder, with a weight and a bias θ = (w, b), and each has its "
+        "own q. Their bounds add up: $"
         + ELBO.tex(r"\mathcal{L}(\theta,\phi;O) = \sum_i \mathcal{L}(\theta,\phi;o_i)")
         + r"\le"
         + EVIDENCE.tex(r"\log p_\theta(O)")
@@ -69,7 +69,7 @@ def _draw(path: list[Fit], frame: int) -> None:
         "+",
         Reading(GAP, summed.gap, "sum of gaps"),
         " ",
-        Reading(Q, f"{mean} {sign} {abs(now.model.bias):.2f}", "decoder’s mean"),
+        Reading(PRIOR, f"{mean} {sign} {abs(now.model.bias):.2f}", "decoder’s mean"),
     )
     climb, each, fitted = st.columns(3, gap="medium")
     with climb:

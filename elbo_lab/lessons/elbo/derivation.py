@@ -9,7 +9,7 @@ import streamlit as st
 from elbo_lab.components.plot import plot
 from elbo_lab.lessons import controls, figures
 from elbo_lab.lessons.elbo import example
-from elbo_lab.lessons.layout import notes, number
+from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.palette import ELBO, EVIDENCE, GAP, KL, PRIOR, RECONSTRUCTION, Quantity
 from vae_core.lessons.bound import derivation
 
@@ -51,7 +51,7 @@ LINES = {
 def show() -> None:
     opening = st.empty()
     stepper, sliders, decoder = st.columns([2.4, 2, 1], gap="medium", vertical_alignment="center")
-    lines, picture = st.columns([7, 3], gap="medium")
+    lines, picture = st.columns([5, 2], gap="medium")
     with stepper:
         shown = _choose_line()
     with sliders:
@@ -67,9 +67,13 @@ def show() -> None:
     steps = list(zip(LINES.items(), derivation(model, o, q), strict=True))[:shown]
     with lines.container(key="derivation"):
         for place, ((rule, terms), values) in enumerate(steps):
-            formula, reason = st.columns([3, 2], vertical_alignment="center")
-            formula.latex(("=" if place else r"\phantom{=}\;") + _formula(terms, values))
-            reason.markdown(f"Total **{number(math.fsum(values))}**. {rule}")
+            formula, total, reason = st.columns([4.7, 1.1, 3], vertical_alignment="center")
+            formula.latex(
+                ("=" if place else r"\phantom{=}\;") + _formula(terms, values), width="content"
+            )
+            with total:
+                readout(Reading(EVIDENCE, math.fsum(values), "total"))
+            reason.markdown(rule)
     with picture:
         (_, terms), values = steps[-1]
         _waterfall(terms, values)
@@ -122,7 +126,7 @@ def _waterfall(terms: list[Term], values: tuple[float, ...]) -> None:
             "xaxis": {"range": [-0.5, 2.5], "tickangle": 0},
             "yaxis": figures.axis("running total, nats", -1.1 * reach, 1.1 * reach),
             "shapes": [figures.rule(EVIDENCE, y=levels[-1])],
-            "annotations": [figures.label("log p(o)", 2, levels[-1], EVIDENCE, yanchor="top")],
+            "annotations": [figures.label("log p(o)", 0.5, levels[-1], EVIDENCE, yanchor="top")],
         },
         height=380,
         description="The terms of this line, laid end to end from 0, arrive at log p(o)",

@@ -16,13 +16,13 @@ from vae_core.lessons.learning import least_gap, optimise_q
 from vae_core.lessons.models import Model
 
 S = np.linspace(-4, 4, 321)
-DEPTH = 5  # nats shown below log p(o)
+DEPTH = 4  # nats shown below log p(o)
 CLIMB = "elbo:climb"
 
 
 def show() -> None:
     opening = st.empty()
-    sliders, decoder, button = st.columns([3.4, 1, 0.8], gap="medium", vertical_alignment="center")
+    sliders, button, decoder = st.columns([3.4, 0.8, 1], gap="medium", vertical_alignment="bottom")
     picture = st.container()
     with sliders:
         q = example.choose_q()
@@ -38,7 +38,7 @@ def show() -> None:
     path = _path_to(model, o, q)
     with picture:
         film.play("bound", path, len(path), lambda frame: _draw(model, o, path[frame]))
-    left, right = st.columns(2, gap="large")
+    left, right = picture.columns(2, gap="large")
     left.latex(lecture.BOUND)
     right.latex(lecture.TERMS)
     notes(
@@ -115,7 +115,7 @@ def _bars(parts: Bound) -> None:
         figures.spans(columns[1:], [parts.reconstruction], [parts.elbo], KL),
     ]
     inside = {"textposition": "inside", "insidetextanchor": "middle", "textangle": 0, "width": 0.5}
-    elbo_name = "ELBO" if parts.elbo > floor else "ELBO is further down ↓"
+    in_sight = parts.elbo > floor + 0.5
     plot(
         "bound-bars",
         [trace | inside | {"text": trace["name"]} for trace in traces],
@@ -125,10 +125,15 @@ def _bars(parts: Bound) -> None:
             "uniformtext": {"mode": "hide", "minsize": 11},
             "xaxis": {"range": [-0.5, 1.5]},
             "yaxis": figures.axis("nats (higher is better)", floor, 0),
-            "shapes": [figures.rule(EVIDENCE, y=parts.log_evidence), figures.rule(ELBO, y=elbo)],
+            "shapes": [
+                figures.rule(EVIDENCE, y=parts.log_evidence) | {"layer": "below"},
+                figures.rule(ELBO, y=elbo) | {"layer": "below"},
+            ],
             "annotations": [
                 figures.label("log p(o)", 0.5, parts.log_evidence, EVIDENCE),
-                figures.label(elbo_name, 0.5, elbo, ELBO, yanchor="top"),
+                figures.label("ELBO", 0.5, elbo, ELBO, yanchor="top")
+                if in_sight
+                else figures.label("ELBO ↓", 0.5, elbo, ELBO),
             ],
         },
         height=figures.HEIGHT,

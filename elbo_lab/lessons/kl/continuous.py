@@ -52,7 +52,7 @@ def show() -> None:
         readout("≈", Reading(direction.first, average, "average over draws ± standard error"))
         _averages(direction, sampled, exact)
     notes(
-        "Area below the axis counts as negative. For two Gaussians the integral has a closed "
+        "Area below the axis counts as negative. For two Gaussians KL(p‖q) has a closed "
         r"form, $\log\frac{\sigma_q}{\sigma_p} + \frac{\sigma_p^2 + (\mu_p - \mu_q)^2}"
         r"{2\sigma_q^2} - \frac12$, which a VAE uses at every step. Most other pairs have none, "
         "and then the average over draws is the form that still works.",
@@ -72,6 +72,7 @@ def _densities(direction: Direction, p: Gaussian, q: Gaussian) -> None:
     top = figures.room_for(shaded.max(), 1.5)
     area = figures.area(S, shaded, direction.first, direction.term)
     area["line"]["width"] = 0.5
+    area["fillpattern"] = {"shape": "/", "fgcolor": direction.first.colour, "solidity": 0.15}
     plot(
         "continuous-densities",
         [figures.curve(S, p.density(S), P), figures.curve(S, q.density(S), Q, dash="dash"), area],

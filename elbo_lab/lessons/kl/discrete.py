@@ -12,7 +12,7 @@ from elbo_lab.palette import P, Q, Quantity
 from vae_core.lessons.divergence import discrete_kl, discrete_terms, normalise
 
 OUTCOMES = ("A", "B", "C")
-WORKED = {"p1": 5, "p2": 4, "p3": 1, "q1": 3, "q2": 3, "q3": 3}
+WORKED = {"p1": 5.0, "p2": 4.0, "p3": 1.0, "q1": 3.0, "q2": 3.0, "q3": 3.0}
 TALLEST = 0.8  # a larger term is cut off here; its label still gives its value
 HEIGHT = 250
 
@@ -55,7 +55,7 @@ def _distribution(quantity: Quantity) -> list[float] | None:
         key = f"{quantity.name}{place + 1}"
         with column:
             label = f"Weight of {OUTCOMES[place]} in {quantity.name}"
-            weights.append(controls.slider(label, key, (0, 10), WORKED[key], 1))
+            weights.append(controls.slider(label, key, (0.0, 10.0), WORKED[key], 0.1))
     try:
         return normalise(weights)
     except ValueError as error:

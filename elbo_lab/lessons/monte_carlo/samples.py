@@ -47,8 +47,8 @@ def show() -> None:
         "network, and then this estimate is all there is.",
         "Set L = 1 and draw again a few times. A VAE usually trains on just that.",
         "Move μ and σ: the ε stay as they are, and every s follows.",
-        f"Find an estimate above log p(o) = {number(exact.log_evidence)}. Only the exact ELBO is "
-        "a bound.",
+        f"See how often the estimate lands above log p(o) = {number(exact.log_evidence)}. Only "
+        "the exact ELBO is a bound.",
         watch_out=r"Each term of the sum has its own draw $s^{(l)}$, though some notes drop the "
         r"index. And $\tilde{\mathcal{L}}$ is maximised: the *loss* is $-\tilde{\mathcal{L}}$.",
     )
@@ -57,8 +57,8 @@ def show() -> None:
 def _terms(q: Gaussian, draws: Draws, exact: float) -> None:
     reach = figures.room_for(abs(q.mean - 1) + 3 * q.std, 2.5)
     s = np.linspace(1 - reach, 1 + reach, 201)
-    typical = MODEL.log_likelihood(OBSERVATION, q.from_noise(np.array([-2.5, 2.5])))
-    depth = figures.room_for(-min(typical.min(), draws.terms.min()), 12)
+    typical = MODEL.log_likelihood(OBSERVATION, q.from_noise(np.array([-3.0, 3.0])))
+    depth = figures.room_for(-typical.min(), 9)
     ends = [s[0], s[-1]]
     plot(
         "samples-terms",

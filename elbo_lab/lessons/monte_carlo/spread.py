@@ -32,14 +32,16 @@ def show() -> None:
         readout(
             Reading(RECONSTRUCTION, estimates.mean(), "mean of the estimates"),
             "≈",
-            Reading(EVIDENCE, estimator.expectation, "exact reconstruction"),
+            Reading(RECONSTRUCTION, estimator.expectation, "exact reconstruction"),
         )
         _histogram(estimator, estimates)
     with right:
         readout(
             Reading(RECONSTRUCTION, estimates.std(ddof=1), "their standard deviation"),
             "≈",
-            Reading(EVIDENCE, estimator.spread(samples), f"{number(estimator.spread(1))} / √L"),
+            Reading(
+                RECONSTRUCTION, estimator.spread(samples), f"{number(estimator.spread(1))} / √L"
+            ),
         )
         _spreads(estimator, every, samples)
     notes(

@@ -1,0 +1,99 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import settle
+
+SECTIONS = {
+    "kl": ["Discrete", "Continuous", "Two humps", "Maximum likelihood"],
+    "elbo": ["Bound", "Derivation", "Dataset"],
+    "monte-carlo": ["Samples", "Spread", "Gradients"],
+}
+RECORD_READINGS = """() => {
+  window.seen = new Set();
+  const note = () => seen.add(document.querySelector('.readout')?.textContent);
+  new MutationObserver(note).observe(document.body, {subtree: true, childList: true});
+}"""
+
+
+def reading(page, label):
+    return page.locator(".reading", has=page.get_by_text(label, exact=True)).locator("b").first
+
+
+@pytest.mark.parametrize(
+    ("path", "theme"), [("kl", "light"), ("elbo", "dark"), ("monte-carlo", "light")]
+)
+def test_each_section_leads_on_fits_a_projector_and_passes_axe(
+    visit, serious_findings, path, theme
+):
+    page = visit(path, color_scheme=theme)
+    for title in SECTIONS[path]:
+        if title != SECTIONS[path][0]:
+            button = page.get_by_role("button", name=f"Next section: {title}")
+            button.click()
+            expect(button).to_have_count(0)
+            settle(page)
+        page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+        expect(page.get_by_test_id("stSlider").first).to_be_in_viewport(ratio=1)
+        for chart in page.locator(".lab-plot").all():
+            expect(chart.locator(".trace").first).to_be_attached()
+            expect(chart).to_be_in_viewport(ratio=0.99)
+        expect(page.locator(".katex-error")).to_have_count(0)
+        assert serious_findings(page) == [], title
+
+
+def test_keyboard_changes_reach_the_link_and_outlast_a_page_switch(visit):
+    page = visit("kl")
+    page.get_by_role("slider", name="Weight of C in q").press("Home")
+    expect(reading(page, "KL(p‖q)")).to_have_text("∞")
+    expect(page).to_have_url(re.compile("q3=0"))
+    page.get_by_role("link", name="Next: The ELBO").click()
+    expect(reading(page, "gap")).to_have_text("0.1134")
+    page.get_by_role("link", name="KL divergence").first.click()
+    expect(reading(page, "KL(p‖q)")).to_have_text("∞")
+    expect(page).to_have_url(re.compile("q3=0"))
+
+
+def test_the_optimiser_is_seen_closing_the_gap_and_its_result_can_be_shared(visit):
+    page = visit("elbo?mu=-2&sigma=1.5")
+    page.evaluate(RECORD_READINGS)
+    page.get_by_role("button", name="Optimise φ").press("Enter")
+    expect(page.get_by_text("The gap is closed")).to_be_visible()
+    seen = page.evaluate("[...seen]")
+    assert len(seen) > 3
+    assert all("−2.6237" in readings for readings in seen)
+    expect(page).to_have_url(re.compile(r"mu=1\.2&sigma=0\.4472"))
+    page.reload()
+    expect(reading(page, "gap")).to_have_text("0.0000")
+    page.get_by_role("slider", name="Mean μ of q").press("ArrowRight")
+    expect(reading(page, "log p(o)")).to_have_text("−2.6237")
+    expect(reading(page, "gap")).to_have_text(re.compile(r"0\.006[23]"))
+
+
+def test_one_direction_covers_both_humps_and_the_other_picks_one(visit):
+    page = visit("kl?kl_view=Two+humps")
+    page.get_by_text("Run both optimisers").click()
+    expect(page.get_by_text("It covers both humps")).to_be_visible()
+    expect(page.get_by_text("It picks one hump")).to_be_visible()
+    expect(page.get_by_text("μ = 0.00, σ = 2.06")).to_be_visible()
+    expect(page.get_by_text("μ = 2.00, σ = 0.50")).to_be_visible()
+
+
+def test_training_the_decoder_lifts_the_evidence(visit):
+    page = visit("elbo?elbo_view=Dataset")
+    expect(reading(page, "log p(O)")).to_have_text("−24.3419")
+    page.get_by_text("Encoder and decoder", exact=True).click()
+    expect(reading(page, "log p(O)")).to_have_text("−14.4909")
+    expect(reading(page, "sum of gaps")).to_have_text("0.0000")
+
+
+def test_draws_on_a_phone_from_a_link_with_a_slip(visit):
+    page = visit("monte-carlo?mc_samples=3&mc_std=-1", viewport={"width": 390, "height": 844})
+    expect(page.get_by_text("must be a number from 0.1 to 2")).to_be_visible()
+    expect(page.locator(".draws tbody tr")).to_have_count(3)
+    before = reading(page, "mean of the terms").inner_text()
+    page.get_by_role("button", name="Draw again").click()
+    expect(reading(page, "mean of the terms")).not_to_have_text(before)
+    expect(page).to_have_url(re.compile("mc_seed=1"))
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
