@@ -21,7 +21,7 @@ POINT_EVERY = 20  # steps between two points of the curves
 
 
 class Replay(NamedTuple):
-    """The model's version of some test films: SEEN reconstructed frames, then FOLLOWING forecast."""
+    """The model's version of test films: SEEN frames reconstructed, then FOLLOWING forecast."""
 
     states: NDArray[np.float32]  # (film, frame, LATENT)
     frames: NDArray[np.float32]  # (film, frame, pixels): the probability that each pixel is on

@@ -1,0 +1,1 @@
+"""The views of /sequences. Only `jobs` imports torch, and it runs in a worker process."""

@@ -1,0 +1,16 @@
+"""Sequences: the graph says what an encoder must look at, and training bears it out."""
+
+import streamlit as st
+
+from elbo_lab.lessons.layout import sections
+from elbo_lab.sequences import encoders, markup, pendulum, unrolled
+
+st.html(markup.STYLE)
+sections(
+    "sequences_view",
+    {
+        "The graph": unrolled.show,
+        "Five encoders": encoders.show,
+        "Pendulum": pendulum.show,
+    },
+)
