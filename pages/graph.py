@@ -38,7 +38,7 @@ def edit(editor: Editor) -> None:
         files.text_box(editor)
         files.upload(editor)
 
-    numbers = st.expander("Check it with numbers", key="graph-numbers", on_change="rerun")
+    numbers = st.expander("Check it with numbers", key="numbers", bind="query-params")
     if numbers.open:
         with numbers:
             check.panel(editor.work.document)

@@ -22,6 +22,5 @@ def publish(editor: Editor) -> None:
     if editor.view.tab != View().tab:
         wanted["show"] = editor.view.tab
     current = st.query_params.to_dict()
-    others = {key: value for key, value in current.items() if key not in (*KEYS, "show")}
-    if current != others | wanted:
-        st.query_params.from_dict(others | wanted)
+    if wanted != {key: current[key] for key in (*KEYS, "show") if key in current}:
+        st.query_params.from_dict(wanted)  # this leaves what widgets have put there

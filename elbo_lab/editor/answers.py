@@ -44,11 +44,11 @@ def answer(document: Document, maths: Maths) -> Answer:
         return Answer(_separated(document, separated, maths), roles)
     if asked.b <= separated:
         statement = graphs.independence(asked.a, asked.b, asked.given)
-        headline = line("headline holds", f"✓ A and B are d-separated {_given(document)}")
+        headline = line("headline holds", f"A and B are d-separated {_given(document)}")
         equations = map(maths.equation, statement.equations())
         return Answer([headline, maths.independence(statement), *equations], roles)
     lines = [
-        line("headline fails", f"✗ A and B are d-connected {_given(document)}"),
+        line("headline open", f"A and B are d-connected {_given(document)}"),
         text("A path between them is open, so they may depend on each other."),
         quiet("The graph does not say that they do: that is up to the numbers."),
     ]
@@ -83,7 +83,8 @@ def _blocks(document: Document, maths: Maths) -> Answer:
     lines = [
         line("headline", f"{count(len(blocks), kind)} {_given(document)}"),
         maths.equation(product) if len(blocks) > 1 else text("It splits no further."),
-        quiet("Two nodes in one block may still be d-separated. Put a node in A to see."),
+        quiet("Two nodes in one block may still be d-separated."),
+        quiet("Put a node in A to see what is d-separated from it."),
     ]
     numbers = {node: i for i, block in enumerate(blocks, 1) for node in block}
     coloured = numbers.keys() - asked.b if asked.given or len(blocks) > 1 else ()

@@ -2,7 +2,7 @@
 // appear round the node that the mouse is on.
 
 import { html, set, svg } from "../components/canvas/dom.js";
-import { distance, RADIUS } from "../components/canvas/geometry.js";
+import { beside, distance } from "../components/canvas/geometry.js";
 import { NodeView } from "../components/canvas/views.js";
 import { particular } from "./actions.js";
 import { refill } from "./lines.js";
@@ -75,14 +75,10 @@ export class Badges {
 
   badge({ name, badge, handle, run }, view) {
     const { viewport } = this.editor.drawing;
-    const { x, y } = viewport.toFrame(view);
-    const angle = (ANGLES[badge] * Math.PI) / 180;
-    const radius = RADIUS * viewport.scale + BADGE / 2;
-    const sideways = Math.sign(Math.round(10 * Math.cos(angle))) * view.reach * viewport.scale;
-    const centre = [x + sideways + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+    const { x, y } = viewport.toFrame(beside(view, ANGLES[badge], BADGE / 2 / viewport.scale));
     const element = svg(
       "g",
-      { transform: `translate(${centre})`, "data-badge": name },
+      { transform: `translate(${x} ${y})`, "data-badge": name },
       svg("title", {}, handle ? "Drag to draw an edge" : name),
       svg("circle", { r: BADGE }),
       svg("text", {}, badge),

@@ -39,9 +39,14 @@ Explanation = tuple[list[Line], Marks]
 NEEDS_A_AND_B = text("Put a node in A and another in B: use the menus above, or a node's badges.")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def _paths(dag: Dag, asked: Question) -> graphs.PathList:
     return graphs.find_paths(dag, asked.a, asked.b, asked.given, limit=MOST_PATHS)
+
+
+def _token(path: graphs.Path) -> str:
+    """A short name for the path, by which it stays chosen while the observed nodes change."""
+    return str(hash(path.nodes))
 
 
 def traced_path(document: Document, view: View) -> graphs.Path | None:
@@ -50,7 +55,7 @@ def traced_path(document: Document, view: View) -> graphs.Path | None:
     if view.tab != "paths" or not (asked.a and asked.b):
         return None
     found = _paths(document.dag, asked).paths
-    chosen = [path for path in found if list(path.nodes) == view.choice]
+    chosen = [path for path in found if _token(path) == view.choice]
     return next(iter([*chosen, *found]), None)
 
 
@@ -68,10 +73,10 @@ def paths(subject: Subject) -> Explanation:
         summary = f"The list is cut after {count(total, 'path')}; the verdict holds for all."
     lines = [quiet(summary + " Open ones come first, then short ones." * (total > 1))]
     for path in found.paths:
-        state = line("holds", "open") if path.is_open else line("fails", "blocked")
+        state = line("open", "open") if path.is_open else line("fails", "blocked")
         chosen = path == traced
         lines.append(
-            subject.option(path.nodes, maths.path(path), state, kind="path", pressed=chosen)
+            subject.option(_token(path), maths.path(path), state, kind="path", pressed=chosen)
         )
         if chosen:
             reasons = [step.reason(maths.labels) for step in path.steps]

@@ -86,4 +86,6 @@ class Maths:
         parts = [self.name(path.nodes[0])]
         for node, (_, head) in zip(path.nodes[1:], path.edges, strict=True):
             parts += [" → " if head == node else " ← ", self.name(node)]
+        if len(path.nodes) > MOST_NAMES:
+            parts[MOST_NAMES:-MOST_NAMES] = ["…"]
         return line("formula", *parts)

@@ -42,11 +42,18 @@ def write(document: Document) -> dict[str, str]:
     query = {"g": ";".join(line if '"' in line else line.replace(" ", "") for line in lines)}
     for key in SETS:
         if members := getattr(document.question, key):
-            query[key] = ",".join(map(graphs.as_typed, graphs.by_name(members)))
+            query[key] = _listed(members, document.dag)
     if document.positions:
         places = graphs.positions_of(document)
         query["pos"] = "~".join(f"{round(x)}_{round(y)}" for _, (x, y) in sorted(places.items()))
     return query
+
+
+def _listed(members: frozenset[str], dag: Dag) -> str:
+    text = ",".join(map(graphs.as_typed, graphs.by_name(members)))
+    while text in dag and members != {text}:  # a node called "a,b" beside a and b
+        text += ","
+    return text
 
 
 def fits(query: Mapping[str, str]) -> bool:

@@ -1,10 +1,9 @@
 """The text box after an edit on the canvas: the student's own lines stay wherever they can."""
 
 from contextlib import suppress
-from functools import lru_cache
 
 from elbo_lab.editor.link import structure_text
-from graphs import Document, GraphError
+from graphs import Dag, Document, GraphError
 from graphs.formats import notation
 
 LONGEST_KEPT = 3_000  # characters; a longer text is written anew
@@ -18,26 +17,33 @@ def structure(document: Document) -> tuple[object, ...]:
 def rewrite(text: str, old: Document, new: Document) -> str:
     """A text for `new`, given one for `old`."""
     plain = structure_text(new)
-    if len(text) <= LONGEST_KEPT and text.strip() != structure_text(old).strip():
+    if max(len(text), len(plain)) <= LONGEST_KEPT and text.strip() != structure_text(old).strip():
         with suppress(GraphError):  # another format, or a line that means nothing alone
-            amended = _amend(text, new, plain)
+            amended = _amend(text, new)
             if structure(notation.read(amended)) == structure(new):
                 return amended
     return plain
 
 
-def _amend(text: str, new: Document, plain: str) -> str:
-    """Keep each line that is still true, and add the plain lines for whatever they do not say."""
+def _amend(text: str, new: Document) -> str:
+    """Keep each line that is still true, and add lines for whatever they do not say."""
     truth = _facts(new)
-    kept = [line for line in text.rstrip().splitlines() if _says(line) <= truth]
-    said = frozenset().union(*map(_says, kept))
-    added = [line for line in plain.splitlines() if not _says(line) <= said]
-    return "".join(line + "\n" for line in kept + added)
-
-
-@lru_cache(maxsize=2048)
-def _says(line: str) -> frozenset[object]:
-    return _facts(notation.read(line))
+    said: set[object] = set()
+    lines = []
+    for line in text.rstrip().splitlines():
+        if (facts := _facts(notation.read(line))) <= truth:
+            lines.append(line)
+            said |= facts
+    unsaid = Dag(
+        (node for node in new.dag.nodes if node not in said),
+        (edge for edge in new.dag.edges if edge not in said),
+    )
+    labels = {
+        node: label for node, label in new.labels.items() if ("label", node, label) not in said
+    }
+    latent = frozenset(node for node in new.latent if ("latent", node, "") not in said)
+    rest = Document(Dag([*unsaid.nodes, *labels, *latent], unsaid.edges), {}, labels, latent=latent)
+    return "".join(line + "\n" for line in lines) + structure_text(rest)
 
 
 def _facts(document: Document) -> frozenset[object]:

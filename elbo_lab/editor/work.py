@@ -37,11 +37,11 @@ class Work:
     part: Mapping[str, Point] | None = None  # the positions of the only nodes drawn, if not all are
 
     @staticmethod
-    def of(document: Document, typed: str | None = None, data: bytes = b"") -> "Work":
+    def of(document: Document, data: bytes = b"") -> "Work":
         """Work that starts from an example, a link or a file with this `data`."""
         placed = replace(document, positions=arrange.squeeze_in(document, document.positions))
         source = Source(data, document) if document.tables and data else None
-        return Work(placed, typed or link.structure_text(document), source=source)
+        return Work(placed, link.structure_text(document), source=source)
 
     @property
     def drawn(self) -> Mapping[str, Point]:
@@ -96,7 +96,8 @@ class Work:
         positions = arrange.after_typing(self.document, read)
         asked = replace(read, positions=positions, question=self.document.question)
         work = self.restructured(asked, typed)
-        return replace(work, document=replace(work.document, notes=read.notes))
+        part = None if self.part is None else {}  # which part matters is decided anew
+        return replace(work, document=replace(work.document, notes=read.notes), part=part)
 
     def _pasting(self, read: Document, typed: str) -> "Work":
         """Positions and roles move out of the text, or its next edit would set them again."""

@@ -66,10 +66,10 @@ class Workbench {
     new Pointer(drawing, handlers);
     listenToKeys(drawing, handlers);
     drawing.onSelect = () => this.showSelection();
-    for (const type of ["pointerover", "focusin"]) {
+    for (const type of ["pointerover", "focusin", "keyup"]) {
       this.element.addEventListener(type, (event) => this.point(event.target));
     }
-    this.element.addEventListener("pointerleave", () => this.light(null));
+    this.element.addEventListener("mouseleave", () => this.light(null));
     document.addEventListener("keydown", (event) => this.key(event));
     watchTextBox((text) => {
       this.typing = text;
@@ -95,6 +95,8 @@ class Workbench {
   point(target) {
     const { node, factor } = target.closest("[data-node], [data-factor]")?.dataset ?? {};
     this.light(node ?? factor);
+    const lit = node && this.factors.querySelector(".lit");
+    if (lit) this.factors.scrollTop = lit.offsetTop - lit.offsetHeight;
     this.hint.textContent = hint(this.drawing);
   }
 
@@ -138,7 +140,7 @@ class Workbench {
     const known = new Set(previous.scene.nodes.map((node) => node.name));
     const { viewport, nodeList } = this.drawing;
     const fresh = nodeList.filter((node) => !known.has(node.name));
-    if (fresh.some((node) => !viewport.shows(node))) viewport.fit();
+    if (fresh.some((node) => viewport.fitted || !viewport.shows(node))) viewport.fit();
   }
 
   draw() {

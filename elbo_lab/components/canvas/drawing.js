@@ -24,6 +24,10 @@ export class Drawing {
     this.svg = svg("svg", { role: interactive ? "application" : "img" }, layer);
     this.element = html("div", { class: "canvas" }, this.svg);
     this.viewport = new Viewport(this.element, layer, () => this.extent());
+    for (const type of ["pointerdown", "keydown", "keyup"]) {
+      const note = () => this.element.classList.toggle("by-keys", type !== "pointerdown");
+      this.svg.addEventListener(type, note, { capture: true });
+    }
   }
 
   get nodeList() {
@@ -43,6 +47,7 @@ export class Drawing {
     const shape = JSON.stringify([scene.directed, [...this.edges.keys()], this.nodeList.map(spot)]);
     if (shape !== this.shape) this.route();
     this.shape = shape;
+    this.decorate();
     set(this.svg, "aria-label", scene.description);
     if (this.source && !this.source.element.isConnected) this.startEdge(null);
     this.select(this.selected?.element.isConnected ? this.selected : null);
@@ -86,6 +91,16 @@ export class Drawing {
     for (const edge of edges) edge.route(obstacles, this.directed);
   }
 
+  decorate() {
+    const nodes = this.nodeList;
+    const ends = new Map(nodes.map((node) => [node, []]));
+    for (const edge of this.edges.values()) {
+      ends.get(edge.from).push(edge.ends[0]);
+      ends.get(edge.to).push(edge.ends[1]);
+    }
+    for (const node of nodes) node.decorate(ends.get(node), nodes);
+  }
+
   edgesAt(node) {
     return [...this.edges.values()].filter((edge) => edge.from === node || edge.to === node);
   }
@@ -94,6 +109,7 @@ export class Drawing {
   move(node, point) {
     node.moveTo(point);
     this.route(this.edgesAt(node));
+    this.decorate();
     this.shape = null;
   }
 

@@ -35,7 +35,7 @@ function route(a, b, obstacles) {
   const others = obstacles.filter((node) => node !== a && node !== b);
   let best;
   for (const bend of BENDS) {
-    const at = curve(a, b, bend);
+    const at = curve(a, b, b.x > a.x ? -bend : bend); // over the top first
     const points = Array.from({ length: 23 }, (_, i) => at((i + 1) / 24));
     const hits = points.filter((p) => others.some((node) => distance(node, p) < CLEARANCE)).length;
     if (!hits) return at;
@@ -54,7 +54,7 @@ function leaving(at, node, gap, inside, outside) {
   return outside;
 }
 
-/** SVG paths for the shaft and the head of an edge, and the point halfway along. */
+/** SVG paths for the shaft and the head of an edge, with its two ends and its middle. */
 export function arrow(a, b, obstacles = [], directed = true) {
   const at = route(a, b, obstacles);
   const start = leaving(at, a, 0, 0, 1);
@@ -62,13 +62,27 @@ export function arrow(a, b, obstacles = [], directed = true) {
   const [from, middle, neck] = [at(start), at((start + end) / 2), at(end)];
   const control = [2 * middle.x - (from.x + neck.x) / 2, 2 * middle.y - (from.y + neck.y) / 2];
   const shaft = `M${from.x},${from.y}Q${control} ${neck.x},${neck.y}`;
-  return { shaft, middle, head: directed ? head(neck, at(leaving(at, b, 1, 1, 0))) : "" };
+  const tip = at(leaving(at, b, 1, 1, 0));
+  return { shaft, head: directed ? head(neck, tip) : "", middle, ends: [from, neck] };
 }
 
 function head(neck, tip) {
   const scale = HEAD.halfWidth / (Math.hypot(tip.x - neck.x, tip.y - neck.y) || 1);
   const [dx, dy] = [(neck.y - tip.y) * scale, (tip.x - neck.x) * scale];
   return `M${tip.x},${tip.y}L${neck.x + dx},${neck.y + dy}L${neck.x - dx},${neck.y - dy}Z`;
+}
+
+/** The point `gap` outside the node's outline, at an angle clockwise from the right. */
+export function beside(node, degrees, gap) {
+  const [dx, dy] = [Math.cos, Math.sin].map((f) => f((degrees * Math.PI) / 180));
+  const stretch = Math.abs(dx) < 0.1 ? 0 : Math.sign(dx) * node.reach;
+  return { x: node.x + stretch + (RADIUS + gap) * dx, y: node.y + (RADIUS + gap) * dy };
+}
+
+/** The first candidate that is `room` clear of all the points, or else the clearest. */
+export function clearest(candidates, points, room) {
+  const clear = (c) => Math.min(room, ...points.map((p) => Math.hypot(p.x - c.x, p.y - c.y)));
+  return candidates.reduce((best, candidate) => (clear(candidate) > clear(best) ? candidate : best));
 }
 
 /** The nearest node in the direction (dx, dy), preferring those straight ahead. */

@@ -8,8 +8,8 @@ import graphs
 from graphs import Dag, Edge, Point
 
 Role = Literal["a", "b", "given", "separated", "connected", "none"]
-Tone = Literal["good", "bad", "missing", "accent", "added", "faded"]
-"""Green, red, dashed red, violet, dashed violet, and pale."""
+Tone = Literal["good", "bad", "missing", "accent", "added", "bold", "faded"]
+"""Green, red, dashed red, violet, dashed violet, heavy, and pale."""
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Marks:
     def tracing(path: graphs.Path) -> "Marks":
         """The path in bold, with the shape at each inner node and whether it blocks."""
         return Marks(
-            nodes={step.node: "bad" if step.blocks else "good" for step in path.steps},
-            edges=dict.fromkeys(path.edges, "good" if path.is_open else "bad"),
+            nodes={step.node: "bad" if step.blocks else "accent" for step in path.steps},
+            edges=dict.fromkeys(path.edges, "accent" if path.is_open else "bold"),
             notes={s.node: f"{s.shape} {'blocks' if s.blocks else 'passes'}" for s in path.steps},
         )
 

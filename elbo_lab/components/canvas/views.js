@@ -1,9 +1,10 @@
 // One node and one edge, as SVG. The stylesheet gives their data attributes a look.
 
 import { set, svg } from "./dom.js";
-import { arrow, RADIUS } from "./geometry.js";
+import { arrow, beside, clearest, RADIUS } from "./geometry.js";
 
 const LONGEST_LABEL = 28;
+const TAG_ANGLES = [225, 315, 180, 0, 135, 45];
 const TAGS = { a: "A", b: "B", separated: "⊥" };
 const SPOKEN = {
   a: "in A",
@@ -24,7 +25,8 @@ export class NodeView {
   constructor({ name }) {
     this.name = name;
     this.tag = svg("text");
-    this.note = svg("text", { class: "note", y: RADIUS + 14 });
+    this.badge = svg("g", { class: "tag" }, svg("circle", { r: 8 }), this.tag);
+    this.note = svg("text", { class: "note" });
     this.element = svg("g", { class: "node", "data-node": name });
   }
 
@@ -34,13 +36,12 @@ export class NodeView {
     const width = ruler.measureText(base).width + 0.75 * ruler.measureText(subscript).width;
     this.label = JSON.stringify(label);
     this.reach = Math.max(0, width / 2 + 9 - RADIUS);
-    const corner = `translate(${-this.reach - 0.8 * RADIUS} ${-0.8 * RADIUS})`;
     const lowered = subscript && svg("tspan", { dy: 4 }, subscript);
     this.element.replaceChildren(
       this.pill("halo", RADIUS + 5),
       this.pill("body", RADIUS),
       svg("text", { class: italic ? "label symbol" : "label", y: 5 }, base, lowered),
-      svg("g", { class: "tag", transform: corner }, svg("circle", { r: 8 }), this.tag),
+      this.badge,
     );
     const whole = base === this.name || italic;
     if (!whole) this.element.prepend(svg("title", {}, this.name));
@@ -63,13 +64,29 @@ export class NodeView {
     set(this.element, "aria-label", spoken.filter(Boolean).join(", "));
     set(this.element, "aria-pressed", picked);
     if (this.tag.textContent !== tag) this.tag.textContent = tag;
-    this.note.textContent = note ?? "";
+    this.words = note;
     this.moveTo({ x, y });
+  }
+
+  /** Put the tag and the note where they hide none of `ends`, the points where edges arrive. */
+  decorate(ends, others) {
+    const tag = clearest(TAG_ANGLES.map((angle) => beside(this, angle, 3)), ends, 20);
+    set(this.badge, "transform", `translate(${tag.x - this.x} ${tag.y - this.y})`);
+    if (!this.words) return;
+    const rows = this.words.split(/ (?=\S+$)/);
+    const halfWidth = 2.8 * Math.max(...rows.map((row) => row.length));
+    const gaps = [[0, halfWidth + 8], [180, halfWidth + 8], [90, 18], [270, 18]];
+    const spots = gaps.map(([angle, gap]) => beside(this, angle, gap));
+    const taken = [...ends, ...others.filter((other) => other !== this)];
+    const { x, y } = clearest(spots, this.tag.textContent ? [...taken, tag] : taken, 2 * RADIUS);
+    const top = y + 4 - 5.5 * (rows.length - 1);
+    const spans = rows.map((row, i) => svg("tspan", { x, y: top + 11 * i }, `${row} `));
+    this.note.replaceChildren(...spans);
   }
 
   moveTo({ x, y }) {
     Object.assign(this, { x, y });
-    for (const part of [this.element, this.note]) set(part, "transform", `translate(${x} ${y})`);
+    set(this.element, "transform", `translate(${x} ${y})`);
   }
 }
 
@@ -81,8 +98,8 @@ export class EdgeView {
   }
 
   route(obstacles, directed = true) {
-    const { shaft, head, middle } = arrow(this.from, this.to, obstacles, directed);
+    const { shaft, head, middle, ends } = arrow(this.from, this.to, obstacles, directed);
     [shaft, shaft, head].forEach((shape, i) => set(this.parts[i], "d", shape));
-    Object.assign(this, middle);
+    Object.assign(this, middle, { ends });
   }
 }

@@ -1,0 +1,90 @@
+"""Time from a click on a node to its highlights: `python -m benchmarks.editor_clicks CORPUS`."""
+
+import argparse
+import random
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+import graphs
+from benchmarks.harness import Server, chromium, percentile, report, serve, settle
+
+CLICKS = 60
+
+# From the release of the button to the frame after the node's role changed. All the other roles
+# change in the same update.
+STOPWATCH = """node => {
+  window.elapsed = new Promise((resolve) => {
+    let start;
+    addEventListener("pointerup", (event) => (start = event.timeStamp), { once: true });
+    const observer = new MutationObserver(() => {
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+    });
+    observer.observe(node, { attributeFilter: ["data-role"] });
+  });
+}"""
+
+
+def random_graph(size: int) -> bytes:
+    """Each node has up to two parents among the eight before it."""
+    rng = random.Random(0)
+    parents = {i: rng.sample(range(max(0, i - 8), i), min(i, 2)) for i in range(size)}
+    return "\n".join(f"n{p} -> n{i}" for i in parents for p in parents[i]).encode()
+
+
+def ask(page: Page, name: str, data: bytes) -> list[str]:
+    """Open the graph with a node in A and one in B, so that paths are listed. Return the rest."""
+    a, *others, b = graphs.load_document(data, name).dag.order
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": data}
+    )
+    page.get_by_label("Add a node to A").select_option(a)
+    page.get_by_label("Add a node to B").select_option(b)
+    page.locator(f'[data-node="{b}"][data-role="b"]').wait_for()
+    return others
+
+
+def time_clicks(page: Page, nodes: list[str]) -> list[float]:
+    """Milliseconds for each click."""
+    rng, times = random.Random(0), []
+    for _ in range(CLICKS // 2):
+        node = page.locator(f'[data-node="{rng.choice(nodes)}"]')
+        for _ in ("observe it", "and no longer"):
+            node.evaluate(STOPWATCH)
+            node.locator(".body").click(force=True)
+            times.append(float(page.evaluate("window.elapsed")))
+            page.wait_for_timeout(100)
+    return times
+
+
+def cpu_seconds(server: Server) -> float:
+    return float(sum(server.processes()[0].cpu_times()[:2]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder that holds bif/andes.bif")
+    andes = parser.parse_args().corpus / "bif" / "andes.bif"
+    cases = [
+        ("30 nodes", "random.txt", random_graph(30), 100),
+        ("andes, 223 nodes", andes.name, andes.read_bytes(), 300),
+    ]
+    with serve() as server, chromium() as browser:
+        for title, name, data, target in cases:
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
+            page.set_default_timeout(90_000)
+            page.goto(f"{server.url}/graph")
+            settle(page)
+            nodes = ask(page, name, data)
+            before = cpu_seconds(server)
+            times = time_clicks(page, nodes)
+            cost = 1000 * (cpu_seconds(server) - before) / len(times)
+            report(f"Click to highlight, {title}: median", percentile(times, 0.5), "ms")
+            report(f"Click to highlight, {title}: p95", percentile(times, 0.95), "ms", most=target)
+            report(f"Server CPU for one click, {title}", cost, "ms")
+            page.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""What the editor says, checked against the lecture's worked values."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from elbo_lab import course
+from elbo_lab.editor import opening, workbench
+from elbo_lab.editor.editor import Editor
+from elbo_lab.site import ROOT
+
+
+def plain(part):
+    if isinstance(part, dict):
+        return "".join(map(plain, part["parts"]))
+    return part if isinstance(part, str) else "".join(part[:2])
+
+
+def said(region, choice=None, **query):
+    editor = Editor()
+    editor.arrive(query)
+    editor.apply({"op": "view", "tab": editor.view.tab, "choice": choice})
+    data = json.loads(json.dumps(workbench.describe(editor)))
+    return "\n".join(map(plain, data[region]))
+
+
+def test_the_three_statements():
+    assert said("verdict", a="D,G,H", b="F,I", given="E").splitlines()[1:] == [
+        "D, G, H ⊥ F, I | E",
+        "p(D, G, H | E, F, I) = p(D, G, H | E)",
+        "p(F, I | D, E, G, H) = p(F, I | E)",
+        "p(D, F, G, H, I | E) = p(D, G, H | E)p(F, I | E)",
+    ]
+
+
+DIAMONDS = ";".join(f"n{i}->{{l{i},r{i}}}->n{i + 1}" for i in range(7))
+COLLIDER = {"g": "P->R<-Q;R->S", "a": "P", "b": "Q"}
+
+
+@pytest.mark.parametrize(
+    ("region", "query", "words"),
+    [
+        ("verdict", {"given": "D"}, "1 block given C"),
+        ("verdict", {"a": "G", "given": "D"}, "G ⊥ E, F, I | D"),
+        ("verdict", {"a": "E", "b": "G", "given": "D,H"}, "may depend"),
+        ("panel", COLLIDER, "1 path, 0 open"),
+        ("panel", {**COLLIDER, "given": "S"}, "its descendant S is observed"),
+        ("panel", {"g": DIAMONDS, "a": "n0", "b": "n7"}, "The list is cut"),
+        ("panel", {"g": "P;Q", "a": "P", "b": "Q"}, "No path"),
+        ("panel", {**COLLIDER, "show": "separator"}, "The empty set"),
+        ("panel", {**COLLIDER, "b": "R", "show": "separator"}, "No set separates"),
+        ("panel", {"g": "P<->Q", "a": "P", "b": "Q", "show": "separator"}, "hidden node"),
+        ("panel", {**COLLIDER, "show": "blanket"}, "blanket of P is Q, R."),
+        ("panel", {"g": "P->R;Z", "show": "blanket", "choice": "Z"}, "blanket of Z is empty."),
+        ("panel", {"show": "markov"}, "H ⊥ D, F, I | E, G"),
+        ("panel", {"show": "markov"}, "not all the independencies"),
+        ("panel", {"show": "undirected", "choice": "moral"}, "adds 1 dashed edge."),
+        ("panel", {"show": "order", "choice": 2}, "Without parents now: G, F, I\np(D)p(E | D)\n"),
+    ],
+)
+def test_explanations(region, query, words):
+    assert words in said(region, **query)
+
+
+def test_the_courses_examples_come_first(monkeypatch):
+    own = {"title": "Week 3", "text": "digraph { rain -> wet }", "given": ["wet"], "note": "Why?"}
+    monkeypatch.setattr(course, "current", lambda: course.Course(graphs=[own]))
+    assert list(opening.examples())[:2] == ["Week 3", "lecture"]
+    document = opening.from_link({"example": "Week 3"})[0].document
+    assert (document.question.given, document.notes) == ({"wet"}, ("Why?",))
+
+
+def test_the_page_never_imports_torch():
+    script = (
+        "import sys; from streamlit.testing.v1 import AppTest\n"
+        "page = AppTest.from_file(sys.argv[1], default_timeout=90)\n"
+        "page.query_params.update(a='D', b='H', numbers='true')\n"
+        "assert not page.run().exception and page.number_input and 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script, ROOT / "pages" / "graph.py"], check=True)

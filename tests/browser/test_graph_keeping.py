@@ -1,0 +1,89 @@
+"""Work outlasts a reload, a page switch and the server, and travels by link and by file."""
+
+import re
+
+from playwright.sync_api import expect
+
+import graphs
+from benchmarks import harness
+from tests.app.editor_samples import BIF, long_chain
+from tests.browser.editor_page import LECTURE, EditorPage
+
+
+def test_reload_page_switch_back_button_and_link(visit):
+    editor = EditorPage(visit("graph"))
+    page = editor.page
+    editor.drag(editor.centre("G"), editor.corner())
+    editor.node("D").click()
+    made = editor.roles(), editor.positions()
+
+    editor.node("F").click()
+    editor.expect_role("F", "given")
+    page.go_back()
+    editor.expect_role("F", "none")
+
+    page.get_by_role("link", name="Start", exact=True).click()
+    expect(editor.canvas).to_have_count(0)
+    page.get_by_role("link", name="Graph editor", exact=True).click()
+    assert (editor.roles(), editor.positions()) == made
+
+    editor.press("Share")
+    other = EditorPage(visit(page.get_by_test_id("stCode").inner_text()))
+    assert (other.roles(), other.positions()) == made
+    page.keyboard.press("Escape")
+
+    editor.box.fill("# not sent yet\nD -> E ->")
+    page.reload()
+    expect(editor.box).to_have_value("# not sent yet\nD -> E ->")
+    assert (editor.roles(), editor.positions()) == made
+
+
+def test_examples_files_and_undo(visit):
+    editor = EditorPage(visit("graph"))
+    page = editor.page
+    page.get_by_role("button", name="Examples").click()
+    page.get_by_role("menuitem", name="Sprinkler").click()
+    editor.expect_role("Cloudy", "given")
+
+    editor.upload("broken.dot", "digraph { a -> }")
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("broken.dot")
+    editor.upload("rain.bif", BIF)
+    expect(editor.factorization).to_contain_text("5 free parameters")
+
+    editor.press("Share")
+    with page.expect_download() as download:
+        page.get_by_role("button", name=graphs.FORMATS["dot"].title).click()
+    saved = graphs.load_document(download.value.path().read_bytes(), "graph.dot")
+    assert saved.dag.edges == (("rain", "wet"),)
+    page.keyboard.press("Escape")
+
+    editor.press("Undo")
+    editor.press("Undo")
+    assert editor.edges() == LECTURE
+    editor.press("Redo")
+    editor.press("Redo")
+    page.reload()  # the tables are in no link
+    expect(editor.factorization).to_contain_text("5 free parameters")
+
+
+def test_a_graph_too_big_for_a_link_outlasts_the_server(visit):
+    port = harness.free_port()
+    with harness.serve(port=port, base="course") as first:
+        editor = EditorPage(visit(f"{first.url}/graph?embed=true"))
+        editor.upload("long.txt", long_chain(600))
+        editor.node("node_3").click()
+        editor.expect_role("node_3", "given")
+        expect(editor.page).to_have_url(re.compile(r"embed=true&kept=\w+$"))
+        expect(editor.page.get_by_text("of 600 nodes drawn")).to_be_visible()
+        place = editor.centre("node_5")
+
+    editor.page.mouse.click(*place)  # while no server is there
+    with harness.serve(port=port, base="course") as second:
+        editor.expect_role("node_5", "given")
+        editor.expect_role("node_3", "given")
+        editor.page.reload()
+        expect(editor.verdict).to_contain_text("3 independent blocks")
+
+        stranger = EditorPage(visit(editor.page.url))
+        expect(stranger.message).to_contain_text("too big for a link")
+        assert "Traceback" not in second.log()
