@@ -1,5 +1,6 @@
-"""What the page's buttons do. A refusal becomes a message under the controls."""
+"""What the page's buttons do. A refusal becomes a message beside the button."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,13 +8,16 @@ from dataclasses import replace
 import streamlit as st
 
 from elbo_lab import course
+from elbo_lab.prose import escape_markdown
 from elbo_lab.runs.job import JobError
 from elbo_lab.runs.run import Run, Visitor
 from elbo_lab.runs.session import service, visitor
-from elbo_lab.training import choices
-from elbo_lab.training.bench import Bench, card, names
+from elbo_lab.training import choices, readouts
+from elbo_lab.training.bench import MOST_KEPT, Bench, card
 from elbo_lab.training.limits import SizeLimits
 from vae_core.settings import Settings, suggested_epochs
+
+MESSAGE_SECONDS = 30
 
 
 def bench(owner: Visitor | None = None) -> Bench:
@@ -23,23 +27,26 @@ def bench(owner: Visitor | None = None) -> Bench:
 
 
 @contextmanager
-def attempt(about: str = "") -> Iterator[Bench]:
-    """Work on the visitor's bench, then tell them of a refusal or of kept runs that made room."""
-    mine = bench()
-    before = [run for run in (*mine.kept.values(), mine.current) if run and run.frame]
-    named = dict(zip(before, names(before), strict=True)) if before else {}
-    kept = set(mine.kept.values())
+def attempt(place: str = "top", about: str = "") -> Iterator[Bench]:
+    """Work on the visitor's bench. Leave word at `place` of a refusal or of runs that went."""
+    mine, message = bench(), ""
+    before = [run for run in mine.kept.values() if run.frame]
     try:
         yield mine
     except JobError as error:
-        say(f"{about}{error}")
-    if gone := [name for run, name in named.items() if run in kept - {*mine.owner.runs.values()}]:
-        say(f"To make room, the oldest kept run was forgotten: {'; '.join(gone)}.")
+        message = f"{about}{error}"
+    if gone := [run for run in before if run not in mine.owner.runs.values()]:
+        named = "; ".join(readouts.summary(card(run).settings) for run in gone)
+        message = f"Only {MOST_KEPT} runs are kept, so the oldest made room: {named}."
+    st.session_state.train_message = place, message, time.monotonic()
 
 
-def say(message: str) -> None:
-    """Leave a message for the page, which has it in view from wherever the button was."""
-    st.session_state.train_message = message
+def show_message(place: str, unless: str = "") -> None:
+    """Show what the last attempt left for this place. It outlasts the reruns that a run causes."""
+    meant_for, message, left_at = st.session_state.get("train_message", ("", "", 0))
+    fresh = time.monotonic() < left_at + MESSAGE_SECONDS
+    if fresh and meant_for == place and message not in ("", unless):
+        st.warning(escape_markdown(message))
 
 
 def prepare() -> list[Run]:
@@ -59,20 +66,20 @@ def demonstrate(all_settings: Sequence[Settings], note: str) -> None:
     st.session_state.train_demonstrations = False  # its menu would cover the picture
 
 
-def load(saved: bytes, name: str) -> None:
-    with attempt(f"{name} was not loaded. ") as mine:
+def load(saved: bytes, name: str, place: str = "top") -> None:
+    with attempt(place, f"{name} was not loaded. ") as mine:
         choices.choose(mine.load(saved))
     st.session_state.train_demonstrations = False
 
 
 def load_upload() -> None:
     if file := st.session_state.train_run_file:
-        load(file.getvalue(), file.name)
+        load(file.getvalue(), file.name, "files")
 
 
 def read_table(label: str | None = None) -> None:
     if file := st.session_state.get("train_csv"):
-        with attempt(f"{file.name} was not read. ") as mine:
+        with attempt(about=f"{file.name} was not read. ") as mine:
             frame = mine.read_table(file.getvalue(), label).frame
             if frame and label is None:
                 epochs = suggested_epochs(frame["train_rows"])
@@ -80,15 +87,16 @@ def read_table(label: str | None = None) -> None:
 
 
 def keep() -> None:
-    with attempt() as mine:
+    with attempt("comparison") as mine:
         mine.keep()
 
 
 def bring_back(slot: str) -> None:
-    with attempt() as mine:
+    with attempt("comparison") as mine:
         if slot in mine.kept:
             choices.choose(mine.bring_back(slot))
 
 
 def forget(slot: str) -> None:
     service().remove(visitor(), slot)
+    st.session_state.pop("train_message", None)

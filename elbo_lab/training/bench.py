@@ -145,7 +145,7 @@ class Bench:
 
     def keep(self) -> None:
         """Set the current run aside on purpose."""
-        if run := self.current:
+        if (run := self.current) and self.worth_keeping():
             leaving = self.displaced()
             card(run).pinned = True
             self._set_aside(leaving)
@@ -161,7 +161,7 @@ class Bench:
 
     def displaced(self, more: int = 0) -> list[str]:
         """Return the slots of kept runs that must go if the current one and `more` join them."""
-        excess = len(self.kept) + self._worth_keeping() + more - MOST_KEPT
+        excess = len(self.kept) + self.worth_keeping() + more - MOST_KEPT
         loose = [slot for slot, run in self.kept.items() if not card(run).pinned]
         if excess > len(loose):
             raise JobError(
@@ -170,22 +170,26 @@ class Bench:
             )
         return loose[: max(excess, 0)]
 
-    def _worth_keeping(self) -> bool:
+    def worth_keeping(self) -> bool:
         run = self.current
-        return bool(run and run.frame and run.frame["steps"])
+        return bool(run and run.frame and (run.frame["steps"] or run.active))
 
     def _set_aside(self, leaving: Sequence[str]) -> None:
+        worth_it = self.worth_keeping()
         for run in self.together():
             self.service.pause(run)
         for slot, run in self.kept.items():
             if slot in leaving or run.frame is None:
                 self.service.remove(self.owner, slot)
-        if self._worth_keeping():
+        if worth_it:
             self.service.move(self.owner, SLOT, KEPT + secrets.token_hex(4))
 
     def _install(self, slot: str, leaving: Sequence[str]) -> None:
         self._set_aside(leaving)
         self.service.move(self.owner, slot, SLOT)
+        dataset = card(self.owner.runs[SLOT]).settings.dataset
+        for run in self.kept.values():  # scores on other data would only flatten the curves
+            card(run).shown &= card(run).pinned or card(run).settings.dataset == dataset
 
     def _open(self, slot: str, noted: Card) -> None:
         options = {"settings": noted.settings, "limits": self.limits}

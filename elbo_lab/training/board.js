@@ -2,6 +2,8 @@
 
 import { discard, draw, isDark } from "../components/plot.js";
 
+const LONGEST_REST = 1000; // milliseconds
+
 const SKELETON = `
   <header>
     <div class="headline">
@@ -21,14 +23,17 @@ const SKELETON = `
         <h2>Test images <small>above their reconstructions</small></h2>
         <img data-picture="test" alt="One test image of each class" width="280" height="28">
         <img data-picture="reconstructions" alt="Their reconstructions" width="280" height="28">
-        <h2>Samples <small>s from the prior, decoded</small></h2>
+        <h2>Samples <small>drawn from the prior and decoded</small></h2>
         <img data-picture="samples" alt="Samples from the prior" width="280" height="56">
       </div>
       <div class="scatter" hidden>
         <h2 data-text="scatter"></h2>
         <div data-chart="scatter"></div>
       </div>
-      <p class="equation minor" data-equation="gapEquation"></p>
+      <div class="headline minor">
+        <p class="equation" data-equation="gapEquation"></p>
+        <small data-text="gap"></small>
+      </div>
       <div data-chart="gap" data-waiting="The gap is measured every few seconds of training."></div>
     </section>
     <section>
@@ -47,7 +52,7 @@ function element(tag, className, text) {
 
 /** Call `update` unless the target already shows this value. */
 function whenChanged(target, value, update) {
-  const signature = JSON.stringify([value, isDark(target)]);
+  const signature = JSON.stringify(value);
   if (target.signature === signature) return;
   target.signature = signature;
   update();
@@ -64,9 +69,26 @@ function drawEquation(target, terms) {
   target.replaceChildren(...parts);
 }
 
-function drawChart(target, figure) {
+/** Draw the newest figure, resting between drawings so that the browser is never kept busy. */
+async function drawChart(target, figure) {
+  target.newest = figure;
+  if (target.busy) return;
+  target.busy = true;
+  try {
+    for (let drawn; drawn !== target.newest && target.isConnected; ) {
+      const start = performance.now();
+      await showFigure(target, (drawn = target.newest));
+      const rest = (performance.now() - start) * (target.dataset.chart === "curves" ? 3 : 15);
+      await new Promise((resolve) => setTimeout(resolve, Math.min(rest, LONGEST_REST)));
+    }
+  } finally {
+    target.busy = false;
+  }
+}
+
+async function showFigure(target, figure) {
   if (figure) {
-    draw(target.firstChild ?? target.appendChild(document.createElement("div")), figure);
+    await draw(target.firstChild ?? target.appendChild(document.createElement("div")), figure);
   } else if (target.firstChild) {
     discard(target.firstChild);
     target.replaceChildren();
@@ -95,10 +117,11 @@ export default function render({ data, parentElement }) {
     root.innerHTML = SKELETON;
   }
   const board = JSON.parse(data);
+  const dark = isDark(root);
   const each = (attribute, values, update) => {
     for (const target of root.querySelectorAll(`[data-${attribute}]`)) {
       const value = values?.[target.dataset[attribute]];
-      whenChanged(target, value, () => update(target, value));
+      whenChanged(target, [value, dark], () => update(target, value));
     }
   };
 
@@ -116,5 +139,7 @@ export default function render({ data, parentElement }) {
   whenChanged(remarks, board.remarks, () =>
     remarks.replaceChildren(...board.remarks.map((text) => element("li", "", text))),
   );
-  return () => root.querySelectorAll("[data-chart] > div").forEach(discard);
+  // Streamlit also calls this when one update overtakes another, and the board then stays.
+  const release = () => root.querySelectorAll("[data-chart] > div").forEach(discard);
+  return () => setTimeout(() => root.isConnected || release());
 }

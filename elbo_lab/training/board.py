@@ -61,8 +61,9 @@ def compose(
         "texts": {
             "run": readouts.summary(settings) if settings else "",
             "unit": f"on test data, in nats per {readouts.things(frame).removesuffix('s')}",
+            "gap": readouts.gap_basis(frame),
             "active": readouts.active_dimensions(frame),
-            "scatter": "The model's p(o) over the data" if "density" in frame else "Test rows",
+            "scatter": "The model's p(o) over the data" if "density" in frame else "Data and model",
             "map": _map_caption(frame),
         },
         "pictures": None if scattered else frame.get("pictures", {}),
@@ -73,7 +74,7 @@ def compose(
         ],
         "charts": {
             "curves": curves.training_curves(own_curves, own_name, kept_curves, revision),
-            "gap": curves.gap_chart(frame, revision, height=120 if scattered else 176),
+            "gap": curves.gap_chart(frame, revision, height=128 if scattered else 222),
             "scatter": spaces.observations(frame, columns, revision) if scattered else None,
             "map": spaces.latent_map(frame, revision) if mapped else None,
             "bars": spaces.kl_bars(frame, revision) if mapped else None,

@@ -26,6 +26,11 @@ PANELS = (  # quantity, which way is better, axis, share of the height
 )
 
 
+def axis(title: str, **options: Any) -> Chart:
+    """Fixed margins spare Plotly a second pass over a chart that is redrawn all the time."""
+    return {"title": {"text": title}, "automargin": False, **options}
+
+
 def readable_range(lines: Sequence[tuple[NDArray[np.float64], NDArray[np.float64]]]) -> Chart:
     """Return options that fit an axis to these (epoch, value) lines after their steep start.
 
@@ -36,7 +41,7 @@ def readable_range(lines: Sequence[tuple[NDArray[np.float64], NDArray[np.float64
     values = values[np.isfinite(values)]
     if len(values) == 0:
         return {}
-    margin = max(0.08 * float(np.ptp(values)), 0.05)
+    margin = max(0.08 * float(np.ptp(values)), 0.005 * float(np.abs(values).max()), 0.05)
     return {"minallowed": values.min() - margin, "maxallowed": values.max() + margin}
 
 
@@ -82,13 +87,13 @@ def training_curves(
     traces: list[Chart] = []
     layout: Chart = {
         "uirevision": revision,
-        "xaxis": {"title": {"text": "epoch"}, "anchor": "y3", "rangemode": "nonnegative"},
-        "margin": {"l": 58, "r": 8, "t": 26, "b": 38},
+        "xaxis": axis("epoch", anchor="y3", rangemode="nonnegative"),
+        "margin": {"l": 62, "r": 8, "t": 26, "b": 38},
         "modebar": {"orientation": "v"},
         "showlegend": True,
         "annotations": [],
     }
-    for quantity, direction, axis, domain in PANELS:
+    for quantity, direction, panel, domain in PANELS:
         lines = [(group, curves, quantity.key, line) for group, curves, line in others]
         for group, split, line in splits if own else []:
             lines.append(
@@ -101,12 +106,12 @@ def training_curves(
                 f"{quantity.name}, {group}",
                 line=line,
                 legendgroup=group,
-                yaxis=axis,
+                yaxis=panel,
             )
             for group, c, key, line in lines
         ]
         options = readable_range([(c["epoch"], c[key]) for _, c, key, _ in lines])
-        layout[f"yaxis{axis[1:]}"] = {"domain": domain, "autorangeoptions": options, "nticks": 5}
+        layout[f"yaxis{panel[1:]}"] = axis("", domain=domain, autorangeoptions=options, nticks=5)
         layout["annotations"].append(_heading(quantity, direction, top=domain[1]))
     layout["yaxis2"]["title"] = {"text": "nats per observation"}
     if own:
@@ -146,12 +151,11 @@ def gap_chart(frame: Frame, revision: int, height: int) -> Chart | None:
     ]
     layout = {
         "uirevision": revision,
-        "xaxis": {"title": {"text": "epoch"}},
-        "yaxis": {
-            "title": {"text": "nats"},
-            "autorangeoptions": readable_range([(epochs, elbo), (epochs, evidence)]),
-        },
-        "margin": {"l": 52, "r": 8, "t": 4, "b": 38},
+        "xaxis": axis("epoch", rangemode="nonnegative"),
+        "yaxis": axis(
+            "nats", autorangeoptions=readable_range([(epochs, elbo), (epochs, evidence)])
+        ),
+        "margin": {"l": 58, "r": 8, "t": 4, "b": 38},
     }
     description = f"{top} above the ELBO over the epochs, with the gap between them shaded"
     return figure(traces, layout, height=height, description=description)

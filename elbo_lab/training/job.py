@@ -49,7 +49,7 @@ class VaeJob:
         self.trainer = trainer
         self._views = Views(trainer)
         self._slow_views: Frame = {}
-        self._trained = 0.0  # seconds spent in steps: the clock for the chores
+        self._trained = 0.0  # processor seconds spent in steps: the clock for the chores
         self._gap = Chore(GAP_SECONDS, GAP_SHARE, first=0.25)
         self._redraw = Chore(VIEW_SECONDS, VIEW_SHARE)
         self._seen: deque[tuple[float, int]] = deque()  # when, and how many observations by then
@@ -59,10 +59,10 @@ class VaeJob:
         return self.trainer.finished and not self.trainer.diverged
 
     def step(self) -> None:
-        start = time.perf_counter()
+        start = time.thread_time()
         with for_the_visitor():
             self.trainer.step()
-        self._trained += time.perf_counter() - start
+        self._trained += time.thread_time() - start
         if self._trained >= self._gap.due or self.trainer.finished:
             with self._gap.done_at(self._trained):
                 self.trainer.history.add_gap(gap_point(self.trainer))

@@ -47,9 +47,16 @@ def gap_equation(frame: Frame) -> list[Term]:
         digits = _digits(frame)
         top, elbo = (round(gaps[name][-1], digits) for name in ("log_evidence", "elbo"))
         values = [number(value, digits) for value in (top, elbo, top - elbo)]
-    names = ("", "", "") if frame.get("exact", True) else (BOUND, "", "part of the gap")
+    names = ("", "", "") if frame.get("exact", True) else (BOUND, "", "part of gap")
     quantities = palette.EVIDENCE, palette.ELBO, palette.GAP
     return list(map(_term, quantities, values, ("", "=", "+"), names))
+
+
+def gap_basis(frame: Frame) -> str:
+    """Say why this ELBO is not the one in the main equation."""
+    if not (gaps := frame.get("gaps")) or len(gaps["epoch"]) == 0:
+        return ""
+    return f"on {frame['gap_rows']} test {things(frame)}, at\xa0epoch\xa0{gaps['epoch'][-1]:.1f}"
 
 
 def summary(settings: Settings) -> str:

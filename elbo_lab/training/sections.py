@@ -53,8 +53,7 @@ def notices(bench: Bench, settings: Settings) -> None:
         st.error(escape_markdown(problem))
     controls.show_trouble(SLOT)
     refusal = _refusal(bench, settings)
-    if (message := st.session_state.pop("train_message", "")) and message != refusal:
-        st.warning(escape_markdown(message))
+    actions.show_message("top", unless=refusal)
     if refusal and (bench.table or settings.dataset != "csv"):
         st.warning(escape_markdown(refusal))
     run = bench.current
@@ -162,9 +161,10 @@ def comparison(bench: Bench) -> None:
     st.button(
         "Keep this run",
         on_click=actions.keep,
-        disabled=not (run and (run.active or (run.frame and run.frame["steps"]))),
+        disabled=not bench.worth_keeping(),
         help=f"Sets it aside, with its curves still drawn. Up to {MOST_KEPT} can be kept.",
     )
+    actions.show_message("comparison")
 
 
 def _kept_run(slot: str, run: Run, name: str) -> None:
@@ -202,3 +202,4 @@ def files(bench: Bench) -> None:
                 icon=":material/download:",
             )
     st.file_uploader("Load a saved run", key="train_run_file", on_change=actions.load_upload)
+    actions.show_message("files")

@@ -1,55 +1,61 @@
 """The charts of where things lie: the latent map, the KL of each dimension, points and tables."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from elbo_lab import palette, prose
 from elbo_lab.components.plot import figure
 from elbo_lab.runs.job import Frame
-from elbo_lab.training.curves import Chart
+from elbo_lab.training.curves import Chart, axis
 from vae_core.history import ACTIVE_KL
 
 MARGIN = {"l": 44, "r": 8, "t": 4, "b": 38}
 MOST_NAMED_CLASSES = 20
 
 
-def _s(axis: int) -> str:
-    return f"s<sub>{axis + 1}</sub>"
+def _s(dimension: int) -> str:
+    return f"s<sub>{dimension + 1}</sub>"
+
+
+def _dots(points: NDArray[np.float64], colour: str) -> Chart:
+    """Return points as one path of dots, which a browser draws many times faster than markers."""
+    path = "".join(f"M{x:.2f},{y:.2f}Z" for x, y in points.tolist())
+    line = {"color": colour, "width": 5}
+    return {"type": "path", "path": path, "line": line, "opacity": 0.85, "layer": "between"}
 
 
 def latent_map(frame: Frame, revision: int) -> Chart:
     """Draw the encoder's mean for test observations, with each class named at its middle."""
     axes, means, labels = (frame["map"][part] for part in ("axes", "means", "labels"))
+    apart = means.std(0).max() > 0.2  # before training and after a collapse, names would pile up
     flat = len(axes) == 1
     if flat:  # one row per class, shaken a little so that the points do not hide each other
         means = np.column_stack([means, labels + 0.3 * np.sin(np.arange(len(labels)))])
-    traces, names = [], []
-    for label in np.unique(labels):
-        points, name = means[labels == label].round(3), prose.escape_plotly(frame["classes"][label])
-        marker = {"color": palette.CLASSES[label % len(palette.CLASSES)], "size": 5, "opacity": 0.8}
-        x, y = points.T
-        traces.append(
-            {"x": x, "y": y, "name": name, "mode": "markers", "marker": marker, "hoverinfo": "name"}
-        )
-        names.append((*np.median(points, 0), name))
-    if 1 < len(names) <= MOST_NAMED_CLASSES:
-        x, y, text = zip(*names, strict=True)
-        font = {"size": 17 if max(map(len, text)) < 3 else 12, "weight": 700, "shadow": "auto"}
-        traces.append(
-            {"x": x, "y": y, "text": text, "mode": "text", "textfont": font, "hoverinfo": "skip"}
-        )
-    reach = {"autorangeoptions": {"include": [-3, 3]}}
-    prior = {"type": "circle", "x0": -2, "y0": -2, "x1": 2, "y1": 2}
+    classes = {label: means[labels == label] for label in np.unique(labels)}
+    colours = palette.CLASSES
+    shapes = [_dots(points, colours[label % len(colours)]) for label, points in classes.items()]
+    traces = []
+    if apart and 1 < len(classes) <= MOST_NAMED_CLASSES:
+        x, y = np.array([np.median(points, 0) for points in classes.values()]).round(2).T
+        text = [prose.escape_plotly(frame["classes"][label]) for label in classes]
+        font = {"size": 17 if max(map(len, text)) < 3 else 12, "weight": 700}
+        traces.append({"x": x, "y": y, "text": text, "mode": "text", "textfont": font})
+    up: Chart = {"visible": False}
+    reach = {"autorangeoptions": {"include": [-3, 3]}, "zeroline": False}
+    if not flat:
+        up = axis(_s(axes[1]), scaleanchor="x", **reach)
+        line = {"color": palette.PRIOR.colour, "dash": "dot", "width": 1.5}
+        shapes.append({"type": "circle", "x0": -2, "y0": -2, "x1": 2, "y1": 2, "line": line})
     layout = {
         "uirevision": revision,
         "showlegend": False,
+        "hovermode": False,
         "margin": MARGIN,
-        "xaxis": {"title": {"text": _s(axes[0])}, **reach},
-        "yaxis": {"visible": False}
-        if flat
-        else {"title": {"text": _s(axes[1])}, "scaleanchor": "x", **reach},
-        "shapes": []
-        if flat
-        else [prior | {"line": {"color": palette.PRIOR.colour, "dash": "dot", "width": 1.5}}],
+        "xaxis": axis(_s(axes[0]), **reach),
+        "yaxis": up,
+        "shapes": shapes,
     }
     description = "Test observations at their encoder means, coloured and named by class"
     return figure(traces, layout, height=272, description=description)
@@ -68,12 +74,8 @@ def kl_bars(frame: Frame, revision: int) -> Chart:
     layout = {
         "uirevision": revision,
         "margin": MARGIN,
-        "xaxis": {"title": {"text": "latent dimension"}, "dtick": -(-len(kl) // 10), "tick0": 1},
-        "yaxis": {
-            "title": {"text": "nats"},
-            "rangemode": "tozero",
-            "autorangeoptions": {"include": 1},
-        },
+        "xaxis": axis("latent dimension", dtick=-(-len(kl) // 10), tick0=1),
+        "yaxis": axis("nats", rangemode="tozero", autorangeoptions={"include": 1}),
     }
     description = f"The KL of each latent dimension. One is active above {ACTIVE_KL} nats"
     return figure([bars], layout, height=132, description=description)

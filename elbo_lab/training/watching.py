@@ -48,9 +48,9 @@ def page(token: str) -> None:
             st.button("Take a copy", type="primary", on_click=take_copy, args=(token,))
         st.button("Train my own", on_click=stop_watching)
     with st.container():
-        if message := st.session_state.pop("train_message", "") or ("" if presenter else ENDED):
-            st.warning(escape_markdown(message))
+        actions.show_message("top")
     if presenter is None:
+        st.warning(ENDED)
         return
     theirs = actions.bench(presenter)
 

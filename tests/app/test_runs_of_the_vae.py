@@ -14,7 +14,7 @@ from elbo_lab.runs.job import JobError
 from elbo_lab.runs.run import State
 from elbo_lab.runs.service import Budget, RunService
 from elbo_lab.site import ROOT
-from elbo_lab.training import choices, curves, readouts
+from elbo_lab.training import choices, curves, readouts, views
 from elbo_lab.training.bench import Bench, card, names
 from elbo_lab.training.board import compose
 from elbo_lab.training.job import make
@@ -190,6 +190,15 @@ def test_the_density_is_drawn_in_the_tables_own_units_and_holds_all_the_mass():
         samples.mean(0), abs=0.5
     )
     assert frame["points"]["test"].mean() == pytest.approx(100, abs=10)
+
+
+def test_a_long_history_is_drawn_with_few_points_that_mostly_stay_the_same():
+    first = Trainer(SMALL).history.points[0]
+    points = [replace(first, step=125 * n) for n in range(1, 401)]
+    before, after = (views.thinned(points[:length]) for length in (399, 400))
+    assert 100 < len(after) <= views.CURVE_POINTS
+    assert (after[0], after[-1]) == (points[0], points[-1])
+    assert len(set(before) - set(after)) <= 1
 
 
 def test_the_equation_adds_up_as_printed():
