@@ -216,8 +216,7 @@ class Session:
         elif kind == "stop_auto_rerun":
             self._stop_timers(message.stop_auto_rerun.fragment_ids)
         elif kind == "script_finished":
-            if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                self._finish(message.script_finished)
+            self._finish(message.script_finished)
 
     def _store(self, path: tuple[int, ...], delta: Any) -> None:
         if delta.WhichOneof("type") != "new_element":
@@ -229,6 +228,8 @@ class Session:
             self._states.pop(proto.id, None)
 
     def _finish(self, status: int) -> None:
+        if status == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            return
         self.runs += 1
         self.elements = {
             path: e

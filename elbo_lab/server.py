@@ -31,9 +31,9 @@ def routes() -> list[BaseRoute]:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    # To judge a request from an unknown origin, Streamlit asks an outside host for this machine's
-    # address. No setting turns that off.
-    net_util.get_external_ip = lambda: None
+    # To judge a request from an unknown origin, Streamlit asks outside hosts for this machine's
+    # addresses. No setting turns that off.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
     assets.packed_plotly()
     yield
     session.service().close()
