@@ -16,13 +16,13 @@ def ask(question: AnyQuestion, work: Work) -> None:
         case IsSeparated():
             _choose(work, {"Yes, d-separated": True, "No, d-connected": False})
         case WriteFactorization():
-            _type(work, "The factors, in any order", "like p(X) p(Y|X) p(Z|X,Y)")
+            _type(work, "The factors", "p(A) p(B|A) p(C|A,B)")
         case GiveOrder():
-            _type(work, "The nodes, from first to last", "like X, Y, Z")
+            _type(work, "The nodes in order", "A, B, C")
         case Problem(rule="direction"):
             _choose(work, {f"It {direction}": direction for direction in DIRECTIONS})
         case Problem():
-            _type(work, "A number, or a sum to work out", "like 0.82 or ln(2) + 1/8")
+            _type(work, "A number or a sum", "0.82 or ln(2) + 1/8")
         case _:
             _take_from_canvas(work, drawing=isinstance(question, DrawGraph))
 
@@ -48,9 +48,15 @@ def _type(work: Work, label: str, example: str) -> None:
     st.session_state.setdefault(key, work.answer or "")
     with (
         st.form(work.key("form"), border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
+        st.container(horizontal=True),
     ):
-        typed = st.text_input(label, key=key, placeholder=example, autocomplete="off")
+        typed = st.text_input(
+            label,
+            key=key,
+            placeholder=f"{label}, like {example}",
+            label_visibility="collapsed",
+            autocomplete="off",
+        )
         if st.form_submit_button("Check", type="primary"):
             work.answer, work.checked = typed, True
 

@@ -10,7 +10,7 @@ from elbo_lab.practice.state import Work
 from graphs import Dag, Edge
 from graphs.exercises import DrawGraph, Exercise, FindSeparated, FindSeparator, Reason
 
-HEIGHT = 400
+HEIGHT = 370
 
 
 def show(exercise: Exercise, work: Work, reasons: Sequence[Reason], revealed: bool) -> None:

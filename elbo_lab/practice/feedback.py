@@ -14,6 +14,16 @@ from elbo_lab.prose import escape_markdown
 from graphs.exercises import Exercise, Mark, Reason
 from vae_core.exercises import Problem
 
+ADVICE = {
+    "d-separation": "Shaded nodes are observed. Follow every path, whichever way its edges point.",
+    "separated-nodes": "Shaded nodes are observed. Click every node that no open path reaches.",
+    "separator": "Click a node to observe it. Any set that blocks every path is right.",
+    "factorization": "One factor for each node, in any order. Small letters will do.",
+    "draw-graph": "The nodes are there already. Draw the edges between them.",
+    "order": "There is usually more than one order, and any of them is right.",
+    "variational": "Logarithms are natural, and the second number in N(μ, σ²) is the variance.",
+}
+
 
 def show(question: AnyQuestion, work: Work, revealed: bool) -> Sequence[Reason]:
     """Give the verdict, add it to the score, and return the reasons for the drawing to show."""
@@ -22,6 +32,7 @@ def show(question: AnyQuestion, work: Work, revealed: bool) -> Sequence[Reason]:
         st.info(f"**Answer.** {escape_markdown(question.solution)}")
         return _explain(question, _working(question))
     if not work.checked:
+        st.caption(ADVICE[question.kind])
         return ()
 
     mark = _mark(question, work.answer)

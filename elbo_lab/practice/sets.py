@@ -16,7 +16,7 @@ KINDS = {
     Problem.kind: "Variational inference",
 }
 RULES = {**on_graphs.RULES, **variational.RULES}
-LEVELS = {1: "Warm-up", 2: "Standard", 3: "Hard"}
+LEVELS = {1: "1 Warm-up", 2: "2 Standard", 3: "3 Hard"}
 MAX_SEED = 999_999_999
 MAX_ON_A_SHEET = 1000
 
