@@ -14,7 +14,7 @@ from vae_core.sequences.linear_gaussian import Array, LinearChain
 KEY = (
     f'<span style="color: var(--lab-{palette.Q.key})">▇ the encoder\'s q</span> &ensp;'
     f'<span style="color: var(--lab-{palette.P.key})">┅ the exact smoother</span> &ensp;'
-    "━ true states &ensp;× observations"
+    "━&nbsp;true states &ensp;×&nbsp;observations"
 )
 
 

@@ -78,15 +78,15 @@ def _draw(model: LinearChain, seed: int, frame: Frame | None) -> None:
     gaps = frame["gaps"] if frame else None
     left, right = st.columns([5, 6], gap="medium")
     with left:
-        deepest = max(1.0, *smallest.values(), *(gaps or {}).values())
-        _curves(frame, log_evidence, deepest)
+        _curves(frame, log_evidence, smallest)
     with right:
         markup.show(gap_table.table(gaps, smallest))
     bands.show(model, seed, frame["encoders"] if frame else None)
 
 
-def _curves(frame: Frame | None, log_evidence: float, deepest: float) -> None:
-    """The ELBOs under log p(o). The axis closes in as the worst gap, `deepest`, shrinks."""
+def _curves(frame: Frame | None, log_evidence: float, smallest: dict[Family, float]) -> None:
+    """The ELBOs under log p(o). The axis closes in as the worst gap shrinks."""
+    deepest = max(1.0, *smallest.values(), *(frame["gaps"].values() if frame else ()))
     steps = frame["curve_steps"] if frame else []
     elbos = frame["elbos"] if frame else np.empty((len(FAMILIES), 0))
     end = max(steps[-1], 10) if steps else 1000
@@ -104,6 +104,7 @@ def _curves(frame: Frame | None, log_evidence: float, deepest: float) -> None:
         }
         for family, values in zip(FAMILIES, elbos, strict=True)
     ]
+    traces.append(_ceilings(end, log_evidence, smallest))
     shown = {"minallowed": log_evidence - 1.3 * deepest, "maxallowed": log_evidence + 0.1 * deepest}
     plot(
         "encoder_curves",
@@ -121,3 +122,20 @@ def _curves(frame: Frame | None, log_evidence: float, deepest: float) -> None:
         height=390,
         description="Each encoder's ELBO during training, below the exact log-likelihood",
     )
+
+
+def _ceilings(step: int, log_evidence: float, smallest: dict[Family, float]) -> figures.Spec:
+    """An arrowhead at the best ELBO of each family, which moves with the sliders before any run."""
+    return {
+        "x": [step] * len(smallest),
+        "y": [log_evidence - gap for gap in smallest.values()],
+        "text": [family.name for family in smallest],
+        "name": "best possible",
+        "mode": "markers",
+        "marker": {
+            "symbol": "triangle-left",
+            "size": 11,
+            "color": [gap_table.LINES[family]["color"] for family in smallest],
+        },
+        "hovertemplate": "%{text}: at best %{y:.2f}<extra></extra>",
+    }

@@ -12,7 +12,7 @@ LINES = {
     family: {"color": palette.CLASSES[colour], "dash": dash, "width": 2.5}
     for family, colour, dash in zip(
         FAMILIES,
-        (2, 1, 6, 4, 0),
+        (2, 3, 6, 1, 0),
         ("2px,3px", "9px,3px,2px,3px", "12px,4px", "solid", "6px,6px"),
         strict=True,
     )
@@ -32,7 +32,7 @@ def table(gaps: Mapping[str, float] | None, smallest: Mapping[Family, float]) ->
     head = (
         '<th>Encoder</th><th class="drawing">q(s<sub>t</sub> | …)</th>'
         '<th class="verdict">d-separation</th><th class="number gap">gap, nats</th>'
-        '<th class="number">best possible</th>'
+        '<th class="number">best possible ◀</th>'
     )
     rows = "".join(_row(f, gaps[f.name] if gaps else None, smallest[f]) for f in FAMILIES)
     return (

@@ -15,7 +15,7 @@ from graphs.state_space import observation, state
 LENGTH = 6
 STEPS = range(1, LENGTH + 1)
 POSITIONS: dict[str, Point] = {
-    name(t): (110.0 * t, y) for t in STEPS for name, y in ((state, 60.0), (observation, 160.0))
+    name(t): (90.0 * t, y) for t in STEPS for name, y in ((state, 60.0), (observation, 150.0))
 }
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_")
 LABELS = {node: node.translate(SUBSCRIPTS) for node in POSITIONS}

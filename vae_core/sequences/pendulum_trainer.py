@@ -9,8 +9,7 @@ from torch import Tensor
 
 from ..elbo import Terms
 from ..errors import Diverged
-from ..history import Evaluation, History, Point, Score
-from ..trainer import Tally
+from ..history import Evaluation, History, Point, Score, Tally
 from .ascent import Ascent
 from .pendulum import FOLLOWING, HORIZON, SEEN, TRAIN_FILMS, ForecastErrors, films
 from .sequential_vae import LATENT, SequentialVAE
