@@ -75,7 +75,7 @@ def _draw(path: list[Fit], frame: int) -> None:
     with climb:
         _climb(path, frame)
     with each:
-        _each(now.bounds, figures.room_for(-min(one.elbo for one in path[0].bounds), 6.5))
+        _each(now.bounds, figures.room_for(2 - min(one.log_evidence for one in path[0].bounds), 6))
     with fitted:
         _evidence(now.model)
 
@@ -106,7 +106,8 @@ def _climb(path: list[Fit], frame: int) -> None:
 
 def _each(bounds: list[Bound], depth: float) -> None:
     names = [f"{o:g}" for o in OBSERVATIONS]
-    elbos, evidences = [one.elbo for one in bounds], [one.log_evidence for one in bounds]
+    elbos = [max(one.elbo, -depth) for one in bounds]
+    evidences = [one.log_evidence for one in bounds]
     ceiling = {"symbol": "line-ew-open", "size": 24, "line": {"width": 3}}
     plot(
         "dataset-each",

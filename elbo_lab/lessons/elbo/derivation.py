@@ -68,9 +68,8 @@ def show() -> None:
     with lines.container(key="derivation"):
         for place, ((rule, terms), values) in enumerate(steps):
             formula, total, reason = st.columns([4.7, 1.1, 3], vertical_alignment="center")
-            formula.latex(
-                ("=" if place else r"\phantom{=}\;") + _formula(terms, values), width="content"
-            )
+            equals = "=" if place else r"\phantom{=}\;"
+            formula.markdown(f"${equals}{_formula(terms, values)}$")
             with total:
                 readout(Reading(EVIDENCE, math.fsum(values), "total"))
             reason.markdown(rule)

@@ -38,9 +38,9 @@ def show() -> None:
     path = _path_to(model, o, q)
     with picture:
         film.play("bound", path, len(path), lambda frame: _draw(model, o, path[frame]))
-    left, right = picture.columns(2, gap="large")
-    left.latex(lecture.BOUND)
-    right.latex(lecture.TERMS)
+    equations = (lecture.BOUND, lecture.TERMS)
+    for column, equation in zip(picture.columns(2, gap="large"), equations, strict=True):
+        column.markdown(f"${equation}$", text_alignment="center")
     notes(
         "The **gap** is a KL, so it is never negative, and the **ELBO** (evidence lower bound) "
         "never exceeds log p(o). A real model’s gap is out of reach, but its ELBO is not, and "
@@ -107,12 +107,13 @@ def _bars(parts: Bound) -> None:
     """Two ways to the same ELBO: down from log p(o) by the gap, and down from 0 by its terms."""
     floor = parts.log_evidence - DEPTH
     elbo = max(parts.elbo, floor)
+    reconstruction = max(parts.reconstruction, floor)
     columns = ("ELBO + gap", "the ELBO’s two terms")
     traces = [
         figures.spans(columns[:1], [floor], [elbo], ELBO),
         figures.spans(columns[:1], [elbo], [parts.log_evidence], GAP),
-        figures.spans(columns[1:], [0], [parts.reconstruction], RECONSTRUCTION),
-        figures.spans(columns[1:], [parts.reconstruction], [parts.elbo], KL),
+        figures.spans(columns[1:], [0], [reconstruction], RECONSTRUCTION),
+        figures.spans(columns[1:], [reconstruction], [elbo], KL),
     ]
     inside = {"textposition": "inside", "insidetextanchor": "middle", "textangle": 0, "width": 0.5}
     in_sight = parts.elbo > floor + 0.5

@@ -69,14 +69,18 @@ def _sliders(name: str, default: Gaussian) -> Gaussian:
 
 def _densities(direction: Direction, p: Gaussian, q: Gaussian) -> None:
     shaded = integrand(*direction.order(p, q), S)
-    top = figures.room_for(shaded.max(), 1.5)
-    area = figures.area(S, shaded, direction.first, direction.term)
+    top = figures.room_for(shaded.max(), 1.2)
+    area = figures.area(S, shaded, direction.first, direction.term) | {"yaxis": "y2"}
     area["line"]["width"] = 0.5
     area["fillpattern"] = {"shape": "/", "fgcolor": direction.first.colour, "solidity": 0.15}
     plot(
         "continuous-densities",
         [figures.curve(S, p.density(S), P), figures.curve(S, q.density(S), Q, dash="dash"), area],
-        {"xaxis": figures.axis("s", S[0], S[-1]), "yaxis": figures.axis("density", -top / 3, top)},
+        {
+            "xaxis": figures.axis("s", S[0], S[-1], anchor="y2"),
+            "yaxis": figures.axis("density", 0, 1.4, domain=[0.56, 1]),
+            "yaxis2": figures.axis("integrand", -0.35 * top, top, domain=[0, 0.5]),
+        },
         height=figures.HEIGHT,
         description=f"The densities p and q, with the integrand of {direction.name} shaded",
     )

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from elbo_lab.components.plot import plot
 from elbo_lab.lessons import controls, figures
 from elbo_lab.lessons.elbo import example
-from elbo_lab.palette import Quantity
+from elbo_lab.lessons.layout import number
+from elbo_lab.palette import EVIDENCE, Quantity
 from vae_core.lessons import Gaussian
 from vae_core.lessons.distributions import Array
 from vae_core.lessons.monte_carlo import histogram
@@ -25,20 +27,31 @@ def choose() -> tuple[int, Gaussian, int]:
         return samples, q, controls.seed("mc_seed")
 
 
-def histogram_of(estimates: Array, low: float, high: float, quantity: Quantity) -> figures.Spec:
-    centres, shares = histogram(estimates, low, high, BINS)
-    return figures.bars(centres, shares, quantity)
-
-
-def histogram_layout(
-    title: str, low: float, high: float, top: float, exact: float, quantity: Quantity
-) -> figures.Spec:
-    """Axes for a histogram of estimates, with the exact value marked."""
-    return {
-        "bargap": 0.05,
-        "showlegend": False,
-        "xaxis": figures.axis(title, low, high),
-        "yaxis": figures.axis(f"share of {REPEATS:,} estimates", 0, top, tickformat=".0%"),
-        "shapes": [figures.rule(quantity, x=exact)],
-        "annotations": [figures.label("exact", exact, 1, quantity, yref="paper")],
-    }
+def plot_histogram(
+    key: str,
+    title: str,
+    estimates: Array,
+    exact: float,
+    span: tuple[float, float],
+    quantity: Quantity,
+) -> None:
+    """The estimates round their exact value, with a count of any that lie out of sight."""
+    centres, shares = histogram(estimates, *span, BINS)
+    labels = [figures.label("exact", exact, 1, EVIDENCE, yref="paper")]
+    if unseen := round((1 - shares.sum()) * len(estimates)):
+        corner = {"xref": "paper", "yref": "paper"}
+        labels.append(figures.label(f"{unseen} lie further out", 1, 1, quantity, **corner))
+    top = figures.room_for(shares.max(), 0.14)
+    plot(
+        f"histogram-{key}",
+        [figures.bars(centres, shares, quantity)],
+        {
+            "bargap": 0.05,
+            "xaxis": figures.axis(title, *span),
+            "yaxis": figures.axis(f"share of {len(estimates):,}", 0, top, tickformat=".0%"),
+            "shapes": [figures.rule(EVIDENCE, x=exact)],
+            "annotations": labels,
+        },
+        height=figures.HEIGHT,
+        description=f"A histogram of the {title}, whose mean is the exact value {number(exact)}",
+    )

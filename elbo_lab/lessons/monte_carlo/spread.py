@@ -55,17 +55,10 @@ def show() -> None:
 
 
 def _histogram(estimator: Estimator, estimates: Array) -> None:
-    exact, reach = estimator.expectation, estimator.spread(1)
+    exact, reach = estimator.expectation, figures.room_for(estimator.spread(1), 0.32)
     low, high = exact - 3.5 * reach, exact + 1.5 * reach
-    trace = shared.histogram_of(estimates, low, high, RECONSTRUCTION)
-    top = figures.room_for(trace["y"].max(), 0.14)
-    plot(
-        "spread-histogram",
-        [trace],
-        shared.histogram_layout("estimate of reconstruction", low, high, top, exact, EVIDENCE),
-        height=figures.HEIGHT,
-        description="A histogram of the estimates, centred on the exact reconstruction",
-    )
+    title = "estimate of reconstruction"
+    shared.plot_histogram("spread", title, estimates, exact, (low, high), RECONSTRUCTION)
 
 
 def _spreads(estimator: Estimator, every: Array, samples: int) -> None:
