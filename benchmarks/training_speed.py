@@ -27,15 +27,14 @@ class TutorialImages(Dataset[Tensor]):
 
     def __init__(self) -> None:
         bits = np.unpackbits(load_dataset("mnist").train_split.stored, axis=1)
-        self.images = torch.from_numpy(255 * bits).view(-1, SIDE, SIDE)
+        self.images = (255 * bits).reshape(-1, SIDE, SIDE)
 
     def __len__(self) -> int:
         return len(self.images)
 
     def __getitem__(self, index: int) -> Tensor:
-        image = Image.fromarray(self.images[index].numpy())
-        pixels = torch.from_numpy(np.array(image)).view(SIDE, SIDE, 1)
-        return pixels.permute(2, 0, 1).contiguous().float().div(255)
+        image = Image.fromarray(self.images[index])
+        return torch.from_numpy(np.asarray(image, dtype=np.float32) / 255)
 
 
 def networks() -> tuple[nn.Sequential, nn.Sequential]:

@@ -71,6 +71,8 @@ def read_grid(data: bytes) -> Grid:
         delimiter = "\t"  # a single column
     rows = _rows(text, delimiter)
     sample = list(islice(rows, SAMPLE_ROWS))
+    if not sample:
+        raise TableError("The file is empty.")
     header, first = _header(sample)
     if delimiter == "," and not header:
         _refuse_lone_decimal_commas(sample[first:])
@@ -90,7 +92,9 @@ def _decoded(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise TableError(f"The file is larger than the limit of {MAX_BYTES // 2**20} MB.")
     encodings = ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=encodings).best()
+    matches = charset_normalizer.from_bytes(data, threshold=np.inf, cp_isolation=encodings)
+    # The first that fits: a guess by how much the result looks like prose fails on numbers.
+    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
         raise TableError("This is not a text file. In a spreadsheet, save it as “CSV UTF-8”.")
     return str(match).translate(_TIDY)
@@ -154,6 +158,8 @@ def _header(sample: list[Row]) -> tuple[Row | None, int]:
     first = next(
         (i for i, count in enumerate(numbers) if 2 * count > len(numeric) and not texts[i]), 0
     )
+    while first and any(is_number(cell) and not cell.isdigit() for cell in picked[first - 1]):
+        first -= 1  # no title or header has such numbers: it is a row of data with a fault in it
     width = _usual_width(sample[first:])
     filled = [sum(map(bool, row.cells)) for row in sample]
     above = [
@@ -189,8 +195,8 @@ def _refuse_lone_decimal_commas(rows: list[Row]) -> None:
         re.fullmatch(r"[+-]?\d+(,\d+)?", ",".join(row.cells)) for row in rows
     ):
         raise TableError(
-            f"Line {rows[0].line}: {','.join(rows[0].cells)[:40]} could be two numbers, or one with a decimal "
-            "comma. Add a header that names both columns, or write decimal points."
+            f"Line {rows[0].line}: {','.join(rows[0].cells)[:40]} could be two numbers, or one "
+            "with a decimal comma. Add a header that names both columns, or write decimal points."
         )
 
 
@@ -207,7 +213,8 @@ def _body(
                     delimiter == ","
                 )
                 raise TableError(
-                    f"Line {row.line:,} has {len(row.cells)} cells, but the table has {width} columns. {hint}".strip()
+                    f"Line {row.line:,} has {len(row.cells)} cells, "
+                    f"but the table has {width} columns. {hint}".strip()
                 )
         padded = [row.cells + [""] * (width - len(row.cells)) for row in piece]
         pieces.append(np.array(padded, dtype=np.dtypes.StringDType()).reshape(-1, width))

@@ -143,7 +143,8 @@ def _metadata(data: bytes) -> str:
         raise RunFileError("This file is not a run saved by ELBO Lab.") from None
     if isinstance(version, int) and version > VERSION:
         raise RunFileError(
-            f"This run is in format {version}, and this ELBO Lab reads up to {VERSION}. Upgrade it to open the run."
+            f"This run is in format {version}, and this ELBO Lab reads up to {VERSION}. "
+            "Upgrade it to open the run."
         )
     if version != VERSION:
         raise _damaged("its format version is unknown")

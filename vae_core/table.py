@@ -125,7 +125,8 @@ def _read_values(grid: Grid, columns: list[Column]) -> None:
                 grid,
                 column,
                 row,
-                "could have decimals or thousands. Remove thousands separators, or write a fourth decimal",
+                "could have decimals or thousands. "
+                "Remove thousands separators, or write a fourth decimal",
             )
         _take(column, to_numbers(cells, mark), grid)
 
@@ -238,6 +239,7 @@ def _notes(
     gaps, rows = grid.lines[~complete].tolist(), int(complete.sum())
     notes = (
         f"Columns used ({len(used):,}): {_listed(used)}.",
+        not any(grid.names) and f"No header was found, so the data starts on line {grid.lines[0]}.",
         label and f"The column {label} only colours the plots.",
         unused and f"Columns left out: {_listed(unused)}.",
         f"Rows used: {rows:,} of {len(complete):,}, split at random into {rows - test:,} for "

@@ -80,9 +80,9 @@ class Trainer:
         """Learn from one minibatch, and return its score from before the update."""
         if self.diverged:
             raise Diverged(self.diverged)
-        o = self._minibatch()
+        o = self.minibatch()
         kl_weight = self.settings.kl_weight(self.epoch)
-        score = backpropagate(self.model, o, self._noise(len(o)), kl_weight)
+        score = backpropagate(self.model, o, self.noise(len(o)), kl_weight)
         self._stop_if_diverged(score)
         self._good_weights.copy_(self.optimiser.weights)
         self.optimiser.climb()
@@ -123,7 +123,7 @@ class Trainer:
         trainer.history, trainer.tally = copy(saved.history), copy(saved.tally)
         return trainer
 
-    def _minibatch(self) -> Tensor:
+    def minibatch(self) -> Tensor:
         """The next rows of this epoch's shuffle, which follows from the seed and the epoch."""
         epoch, batch = divmod(self.steps, self.steps_per_epoch)
         if epoch != self._shuffled_for:
@@ -135,7 +135,7 @@ class Trainer:
         size = self.settings.batch_size
         return self.dataset.train_split.tensor(self._order[batch * size : (batch + 1) * size])
 
-    def _noise(self, rows: int) -> Tensor:
+    def noise(self, rows: int) -> Tensor:
         """This step's ε. Seeding it from the step leaves no generator state to save or disturb."""
         if self.settings.autoencoder:
             return torch.zeros(1, rows, self.model.latent)
