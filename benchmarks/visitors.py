@@ -69,7 +69,7 @@ async def edit_graph(url: str, seconds: float, tally: Tally, student: int) -> No
 
 def data(session: Session, key: str) -> Any:
     value = json.loads(session.find(key).proto.json)
-    return json.loads(value) if isinstance(value, str) else value
+    return json.loads(value) if isinstance(value, str) else value[0]
 
 
 def steps(session: Session) -> int:

@@ -90,5 +90,6 @@ export default function render({ data, parentElement }) {
     element.className = "lab-plot";
   }
   draw(element, data);
-  return () => discard(element);
+  // Streamlit also calls this for a render that a newer one overtook, with the chart still shown.
+  return () => setTimeout(() => element.isConnected || discard(element));
 }
