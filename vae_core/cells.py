@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
-import charset_normalizer
 import numpy as np
+from bs4 import UnicodeDammit
 from numpy.typing import NDArray
 
 from .errors import TableError
@@ -17,11 +17,13 @@ from .errors import TableError
 MAX_BYTES = 20 * 2**20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1_000
+MAX_CELLS = MAX_BYTES // 2  # as many as a full table can have: this only stops a very ragged one
+MAX_LINES = 2**21  # blank ones included, of which a spreadsheet may write 2²⁰
 SAMPLE_ROWS = 200  # the layout is worked out from this many rows
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "—", "."}
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
-_TIDY = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_PLAIN = {"−": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"}
 
 
 def _number(point: str, thousands: str) -> re.Pattern[str]:
@@ -55,9 +57,8 @@ def is_text(cell: str) -> bool:
 
 
 def to_numbers(cells: list[str], mark: str) -> NDArray[np.float64]:
-    """The cells' values under this decimal mark, with NaN for whatever is not a number."""
-    matches = NUMBER[mark].fullmatch
-    text = "\n".join([cell if matches(cell) else "nan" for cell in cells])
+    """The values of cells that are numbers under this decimal mark, or else missing (NaN)."""
+    text = "\n".join(["nan" if cell.lower() in MISSING else cell for cell in cells])
     for ornament in " '$€£%" + ("," if mark == "." else "."):
         text = text.replace(ornament, "")
     return np.array(text.replace(",", ".").split("\n"), dtype=np.float64)
@@ -91,13 +92,12 @@ def read_grid(data: bytes) -> Grid:
 def _decoded(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise TableError(f"The file is larger than the limit of {MAX_BYTES // 2**20} MB.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    matches = charset_normalizer.from_bytes(data, threshold=np.inf, cp_isolation=encodings)
-    # The first that fits: a guess by how much the result looks like prose fails on numbers.
-    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    if "\0" in text:
         raise TableError("This is not a text file. In a spreadsheet, save it as “CSV UTF-8”.")
-    return str(match).translate(_TIDY)
+    for fancy, plain in _PLAIN.items():
+        text = text.replace(fancy, plain)
+    return text
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -111,7 +111,9 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
                 raise TableError(
                     f"Line {line:,} has more than the limit of {MAX_COLUMNS:,} columns."
                 )
-            cells = [cell.strip() for cell in raw[:MAX_COLUMNS]]
+            if line > MAX_LINES:
+                raise _too_many_rows()
+            cells = list(map(str.strip, raw[:MAX_COLUMNS]))
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
@@ -221,6 +223,8 @@ def _body(
         lines += [row.line for row in piece]
         if len(lines) > MAX_ROWS + SAMPLE_ROWS:
             raise _too_many_rows()
+        if len(lines) * width > MAX_CELLS:
+            raise TableError(f"The table has more than {MAX_CELLS:,} cells, counting empty ones.")
     if not lines:
         raise TableError("The file has a header but no rows.")
     return np.concatenate(pieces), lines

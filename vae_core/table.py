@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -109,7 +110,7 @@ def _read_values(grid: Grid, columns: list[Column]) -> None:
         fitting = _decimal_marks(column, cells, grid)
         if len(fitting) == 1:
             marks.add(fitting[0])
-        if len(fitting) == 2 and any("." in cell or "," in cell for cell in cells):
+        if len(fitting) == 2 and re.search(r"\d[.,]\d", " ".join(cells)):
             doubtful.append(column)
         elif fitting:
             _take(column, to_numbers(cells, fitting[0]), grid)
@@ -133,13 +134,14 @@ def _read_values(grid: Grid, columns: list[Column]) -> None:
 
 def _decimal_marks(column: Column, cells: list[str], grid: Grid) -> list[str]:
     """The decimal marks under which the whole column reads as numbers. None if it is not one."""
-    filled = [cell for cell in cells if cell.lower() not in MISSING]
-    if 2 * len(filled) < len(cells):
+    counts = {cell: count for cell, count in Counter(cells).items() if cell.lower() not in MISSING}
+    if 2 * sum(counts.values()) < len(cells):
         column.unused = "mostly empty"
         return []
-    fitting = [mark for mark, number in NUMBER.items() if all(map(number.fullmatch, filled))]
+    fitting = [mark for mark, number in NUMBER.items() if all(map(number.fullmatch, counts))]
     if fitting:
         return fitting
+    filled = [cell for cell in cells if cell in counts]
     words = [cell for cell in filled if not is_number(cell)]
     if 2 * len(words) > len(filled):
         column.unused = f"not numbers, such as {reprlib.repr(words[0])}"

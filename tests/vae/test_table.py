@@ -156,6 +156,7 @@ REFUSED = {
     "not a text file": b"PK\3\4\0\0" + bytes(range(256)),
     "limit of 20 MB": b"1" * (20 * 2**20 + 1),
     "limit of 100,000 rows": "a\n" + "1\n2\n" * 50_000 + "3\n",
+    "counting empty ones": text([["1.5"] * 1000] * 200) + "1\n" * 11_000,
     "limit of 1,000 columns": text([["1.5"] * 1001] * 12),
 }
 
