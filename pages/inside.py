@@ -3,8 +3,10 @@
 import streamlit as st
 
 from elbo_lab import links, prose
-from elbo_lab.inside import gap_view, latent_views, source, state
 from vae_core import VaeError
+
+with st.spinner("Loading the model…"):  # the server's first visitor here waits for torch
+    from elbo_lab.inside import gap_view, latent_views, source, state
 
 VIEWS = {
     "gap": ("The gap", gap_view.show),

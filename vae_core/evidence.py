@@ -67,7 +67,7 @@ def even_noise(draws: int, latent: int) -> Tensor:
 
 @torch.no_grad()
 def steady_elbo(model: VAE, o: Tensor, draws: int = ELBO_DRAWS) -> Tensor:
-    """𝓛(θ,φ;o) for each observation, with almost no Monte Carlo noise: (batch, width) -> (batch,)."""
+    """𝓛(θ,φ;o) for each observation, with almost no sampling noise: (batch, width) -> (batch,)."""
     epsilon = even_noise(draws, model.latent)[:, None]  # (draws, 1, latent)
     return torch.cat([elbo_terms(model, rows, epsilon).elbo for rows in o.split(4)])
 
@@ -107,11 +107,12 @@ def log_mean_exp(values: Tensor) -> Tensor:
 
 
 def gap_point(trainer: "Trainer", rows: int = GAP_ROWS) -> GapPoint:
-    """log p(o), or its bound, and the ELBO, on a run's fixed test observations and its weights now."""
+    """log p(o), or its bound, and the ELBO, on fixed test observations and the present weights."""
     model, o = trainer.model, trainer.dataset.test_split.spread(rows).tensor()
     if is_exact(model):
         with suppress(quadrature.TooRough):
             top, elbo = log_evidence(model, o).mean(), steady_elbo(model, o).mean()
+            top = torch.maximum(top, elbo)  # a collapsed model's gap is below the rounding error
             return GapPoint(trainer.steps, trainer.epoch, top.item(), elbo.item(), exact=True)
     weights = log_weights(model, o)  # one set of draws for both, so they never cross
     top, elbo = log_mean_exp(weights).mean(), weights.mean()

@@ -66,7 +66,7 @@ def evidence_bound(model: VAE, o: Tensor, q: Diagonal) -> float:
 def best_gaussian(model: VAE, o: Tensor, starts: Sequence[Diagonal]) -> Fit:
     """q*: climb the ELBO over μ and σ from each start, with the decoder fixed, and keep the best.
 
-    A posterior with several modes has a local optimum on each, hence several starts. The first start
+    Each mode of the posterior holds a local optimum, hence several starts. The first start
     competes too, so the result is never worse than it.
     """
     means, log_vars = (torch.stack(part) for part in zip(*starts, strict=True))

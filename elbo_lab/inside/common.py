@@ -13,7 +13,7 @@ from elbo_lab.inside.specimen import Specimen, remembered
 from elbo_lab.inside.state import Choice
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-OPENING = {"image": 8, "to": 1}  # places in the picker
+OPENING = {"image": 0, "to": 14}  # places in the picker
 
 
 def number(value: float, digits: int = 2) -> str:

@@ -43,7 +43,7 @@ def show(run: Specimen, choice: state.Choice) -> None:
     s = reparameterise(*found.fit.q, epsilon)
 
     _schema(run, o, found.fit.q, epsilon, s, choice.noise)
-    maps, numbers = st.columns([11, 9], gap="medium")
+    maps, numbers = st.columns(2, gap="medium")
     with maps:
         posterior_map.show(
             map=common.latent_map(run, axes),
@@ -163,7 +163,7 @@ def _ledger(found: Findings, exact: bool) -> None:
 
 
 def _explain(run: Specimen, found: Findings, axes: tuple[int, ...]) -> None:
-    about, suggestions = st.columns([11, 9], gap="medium")
+    about, suggestions = st.columns(2, gap="medium")
     about.markdown(
         "The **gap** is KL(q ‖ true posterior): what the ELBO loses because q is not the bright "
         "shape. The encoder has to guess q in one pass. Tuning μ and σ for this "
@@ -173,9 +173,9 @@ def _explain(run: Specimen, found: Findings, axes: tuple[int, ...]) -> None:
     if not is_exact(run.model):
         across, up = map(common.axis_name, axes)
         about.info(
-            f"{run.model.latent} dimensions are too many to integrate over. The importance-weighted "
-            "bound stands in for log p(o), so the true gap is likely larger. The picture is a slice "
-            f"along {across} and {up}, with the rest of s held at the mean of "
+            f"{run.model.latent} dimensions are too many to integrate over. The importance-"
+            "weighted bound stands in for log p(o), so the true gap is likely larger. The picture "
+            f"is a slice along {across} and {up}, with the rest of s held at the mean of "
             + ("q\\*." if found.best else "q.")
         )
     if run.settings.autoencoder:

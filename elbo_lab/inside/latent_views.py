@@ -27,7 +27,8 @@ def show_plane(run: Specimen, choice: state.Choice) -> None:
     o, axes = common.pick(run, choice), common.shown_axes(run, choice)
     mean = encode(run.model, o).mean
     through = mean if run.model.latent > 2 else torch.zeros_like(mean)
-    backdrop = _backdrop(run, axes, through)
+    chart = common.latent_map(run, axes)
+    backdrop = _decoded_grid(run, axes, through, chart["reach"]) | {"map": chart}
     _draggable(run, Slice(run.model, axes, mean), backdrop)
 
     about, suggestions = st.columns(2, gap="medium")
@@ -67,15 +68,16 @@ def _draggable(run: Specimen, section: Slice, backdrop: dict[str, Any]) -> None:
 
 
 @remembered(32)
-def _backdrop(run: Specimen, axes: tuple[int, ...], through: Tensor) -> dict[str, Any]:
-    """The latent map and the decoded grid, over the same square."""
-    chart, count = common.latent_map(run, axes), GRID[run.dataset.kind]
-    ticks = chart["reach"] * (2 * torch.arange(count) + 1 - count) / count
+def _decoded_grid(
+    run: Specimen, axes: tuple[int, ...], through: Tensor, reach: float
+) -> dict[str, Any]:
+    """The decoder's output all over the square of the latent map."""
+    count = GRID[run.dataset.kind]
+    ticks = reach * (2 * torch.arange(count) + 1 - count) / count
     means = common.decoded(run, Slice(run.model, axes, through).embed(lattice(ticks, len(axes))))
     rows = means.unflatten(0, (count, -1)).transpose(0, 1).flip(0)  # the top row comes first
     return {
         "id": f"{run.key} {axes} {hash(tuple(through.tolist()))}",
-        "map": chart,
         "grid": pictures.mosaic(run.dataset, rows),
         "aligned": run.dataset.kind != "points",
     }
@@ -127,9 +129,9 @@ def show_dimensions(run: Specimen, choice: state.Choice) -> None:
     with chart:
         _kl_chart(run, kl_to_prior(*q).tolist())
         st.markdown(
-            f"**{run.score.active} of {len(kl)}** latent dimensions are active, with a mean KL above "
-            f"{ACTIVE_KL} nats. In the others q equals the prior whatever the {run.noun}, so they "
-            "carry nothing to the decoder. When all are like that, the model has collapsed."
+            f"**{run.score.active} of {len(kl)}** latent dimensions are active: their mean KL is "
+            f"above {ACTIVE_KL} nats. In an inactive one q is the prior whatever the {run.noun}, "
+            "so it carries nothing to the decoder. With none active, the model has collapsed."
         )
     shown = order if len(order) <= MOST_STRIPS else [*order[: MOST_STRIPS - 2], *order[-2:]]
     ticks, rows = torch.linspace(-3, 3, STOPS), []
@@ -140,7 +142,9 @@ def show_dimensions(run: Specimen, choice: state.Choice) -> None:
         )
         rows.append(_strip(run, title, common.decoded(run, s)))
     with sweeps:
-        strips.show("sweeps", rows=rows, ticks=[number(tick) for tick in ticks.tolist()])
+        strips.show(
+            "sweeps", rows=rows, ticks=[number(tick).removesuffix(".00") for tick in ticks.tolist()]
+        )
         st.caption(
             f"Each row moves one dimension and keeps the rest at this {run.noun}'s μ."
             + (" These are the most and the least active." if len(shown) < len(order) else "")
@@ -168,7 +172,7 @@ def _kl_chart(run: Specimen, own: list[float]) -> None:
             "yaxis": {"title": {"text": f"{palette.KL.name} (nats)"}, "rangemode": "tozero"},
             "uirevision": run.key,
         },
-        description=f"KL to prior per latent dimension: {run.score.active} of {len(kl)} are active.",
+        description=f"KL to prior per dimension: {run.score.active} of {len(kl)} are active.",
     )
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -19,7 +19,7 @@ MAPPED = 1000  # test observations on the latent map
 OFFERED = 20  # test observations in the picker
 
 torch.set_num_threads(1)  # the other core is for training, and for everybody else's pages
-_one_at_a_time = threading.RLock()
+_one_at_a_time = threading.Lock()
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -65,7 +65,8 @@ def remembered(
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
     """Share a function's latest results among all visitors, and compute one at a time.
 
-    However many students click at once, this page then takes no more than one core.
+    However many students click at once, this page then takes no more than one core. Functions
+    that are remembered must not call each other.
     """
 
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -99,7 +100,7 @@ def _open(key: str, _saved: bytes) -> Specimen:
         key,
         model,
         trainer.settings,
-        trainer.dataset,
+        replace(trainer.dataset, train_split=mapped),  # lets go of a large table's training rows
         trainer.steps,
         trainer.epoch,
         score,

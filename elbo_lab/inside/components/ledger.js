@@ -16,6 +16,7 @@ export default renderer((root) => {
     share("gaussian", "Gaussian's share", "left even by the best q*", atLeast),
   );
   const question = html("div", { class: "question" }, "Is the gap the encoder's fault, or would any diagonal Gaussian miss this posterior?");
+  const name = html("span");
   const won = html("div", { class: "won" });
   root.append(
     html(
@@ -33,20 +34,21 @@ export default renderer((root) => {
       html("span", { class: "kl" }, "KL to prior ", value("kl")),
     ),
     html("div", { class: "ends" }, html("span", { class: "elbo" }, "ELBO"), html("span", {}, "nats, higher is better →"), end),
-    html("div", { class: "bar" }, won),
+    html("div", { class: "bar" }, won, name),
     html("div", { class: "below", "aria-live": "polite" }, shares, question),
   );
 
   return ({ numbers, split, exact }) => {
     top.textContent = exact ? "log p(o)" : "bound on log p(o)";
     end.textContent = exact ? "log p(o)" : "importance-weighted bound";
+    name.textContent = `${exact ? "gap =" : "part of"} KL(q ‖ true posterior)`;
     gap.textContent = exact ? "gap" : "gap, at least";
     atLeast.textContent = exact ? "" : "≥ ";
     for (const element of root.querySelectorAll("[data-number]")) {
       element.textContent = numbers[element.dataset.number] ?? "";
     }
     shares.hidden = split === null;
-    question.hidden = split !== null;
+    question.hidden = name.hidden = split !== null;
     won.style.width = `${100 * (split ?? 0)}%`;
   };
 });

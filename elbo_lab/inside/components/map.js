@@ -92,14 +92,16 @@ export function drawMap(frame, map) {
   frame.back.replaceChildren(contour(1), contour(2), ...map.classes.map(dots), ...classNames(frame, map));
 }
 
-/** Each name goes on its class, or just below if another name is there already. */
+/** Each name goes on its class, or just beside it. One that finds no room is left out. */
 function classNames(frame, map) {
   const placed = [];
-  return map.classes.slice(0, 12).map(({ name, centre }) => {
+  return map.classes.slice(0, 12).flatMap(({ name, centre }) => {
     const text = name.slice(0, 14);
     const spot = { x: frame.x(centre[0]), y: frame.y(centre[1]) + 4, half: 4 * text.length };
-    const touches = (other) => Math.abs(other.x - spot.x) < other.half + spot.half && Math.abs(other.y - spot.y) < 12;
-    while (placed.some(touches)) spot.y += 4;
+    const beside = (other) => Math.abs(other.x - spot.x) < other.half + spot.half;
+    const free = (y) => !placed.some((other) => beside(other) && Math.abs(other.y - y) < 12);
+    spot.y = [0, 6, -6, 12, -12].map((shift) => spot.y + shift).find(free);
+    if (spot.y === undefined) return [];
     placed.push(spot);
     return svg("text", { class: "label", x: spot.x, y: spot.y }, text);
   });

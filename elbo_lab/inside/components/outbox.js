@@ -50,10 +50,7 @@ export function renderer(build) {
     outbox.report = setStateValue;
     outbox.hear(data.answered);
     update(data);
-    return () => {
-      clearTimeout(outbox.timer);
-      mounted.delete(parentElement);
-      root.remove();
-    };
+    // Streamlit also cleans up after a render that was merely overtaken by a newer one.
+    return () => setTimeout(() => root.isConnected || clearTimeout(outbox.timer));
   };
 }

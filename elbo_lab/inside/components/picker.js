@@ -3,7 +3,10 @@ import { renderer } from "./outbox.js";
 
 export default renderer((root, outbox) => {
   let now;
-  const choose = (index) => outbox.send({ [now.field]: index });
+  const choose = (index) => {
+    mark(index);
+    outbox.send({ [now.field]: index });
+  };
   const name = html("span");
   const box = html("input", { type: "number", min: 0, placeholder: "drawn" });
   box.onchange = () => box.value !== "" && box.reportValidity() && choose(box.valueAsNumber);
@@ -30,16 +33,20 @@ export default renderer((root, outbox) => {
   const drawOptions = whenChanged((options) => row.replaceChildren(...options.map(option)));
   const showNumber = whenChanged((chosen) => (box.value = chosen ?? ""));
 
+  function mark(chosen) {
+    const place = now.options.findIndex(({ index }) => index === chosen);
+    [...row.children].forEach((button, k) =>
+      set(button, { "aria-pressed": k === place, tabindex: k === Math.max(place, 0) ? 0 : -1 }),
+    );
+    showNumber(chosen);
+  }
+
   return (data) => {
     now = data;
     name.textContent = data.label;
     box.max = data.count - 1;
     set(row, { "aria-label": `${data.label}: examples` });
     drawOptions(data.options);
-    if (outbox.settled) showNumber(data.chosen);
-    const place = data.options.findIndex(({ index }) => index === data.chosen);
-    [...row.children].forEach((button, k) =>
-      set(button, { "aria-pressed": k === place, tabindex: k === Math.max(place, 0) ? 0 : -1 }),
-    );
+    if (outbox.settled) mark(data.chosen);
   };
 });

@@ -53,13 +53,14 @@ function boxes(frame, closeUps, open) {
 
 export default renderer((root) => {
   const [overview, zoom] = [new Frame(SIDE), new Frame(SIDE)];
-  const tabs = html("div", { class: "tabs" });
+  const tabs = html("div", { class: "tabs", role: "group", "aria-label": "Close-ups, with their shares of the mass" });
   const legend = html("div", { class: "legend" });
   const spot = svg("g", { class: "draw" }, svg("circle", { class: "spot", r: 4.5 }), svg("text", { class: "label", x: 10, y: 13 }, "s"));
   zoom.stage.append(spot);
   overview.caption.textContent = "The latent space";
   overview.describe("The test data in the latent space, with a box round the close-up.");
-  root.append(html("div", { class: "pair" }, overview.element, zoom.element), legend, tabs);
+  root.append(html("div", { class: "pair" }, overview.element, zoom.element), legend);
+  zoom.element.append(tabs);
   const drawOverview = whenChanged((map) => drawMap(overview, map));
   let now, open, glided;
 
@@ -91,8 +92,8 @@ export default renderer((root) => {
   }
 
   const drawTabs = whenChanged((shares) => {
-    const tab = (share, k) => html("button", { onclick: () => ((open = k), drawCloseUp()) }, `${LETTERS[k]} holds ${share}`);
-    tabs.replaceChildren(...(shares.length > 1 ? ["The mass is in several places:", ...shares.map(tab)] : []));
+    const tab = (share, k) => html("button", { onclick: () => ((open = k), drawCloseUp()) }, `${LETTERS[k]} ${share}`);
+    tabs.replaceChildren(...(shares.length > 1 ? shares.map(tab) : []));
   });
 
   /** Open the close-up that holds the newest Gaussian, and let q* glide there from q. */
@@ -120,6 +121,7 @@ export default renderer((root) => {
       key("mass", "true posterior"),
       key("encoder", `the encoder's q${contours}`),
       ...(data.best ? [key("best", "the best Gaussian q*")] : []),
+      data.closeUps.length > 1 ? "Each box is labelled with its share of the mass." : "",
     );
     drawOverview(data.map);
     drawTabs(data.closeUps.map(({ share }) => share));
