@@ -72,10 +72,12 @@ def _factorization(dag: Dag) -> None:
 
 def _answer(dag: Dag, t: int, needed: Sequence[str], dropped: Sequence[str]) -> None:
     st.markdown(f"**What the encoder of {LABELS[state(t)]} needs**")
-    st.latex(palette.Q.tex(f"q({graphs.latex_name(state(t))} \\mid {graphs.latex_names(needed)})"))
+    encoder = f"q({graphs.latex_name(state(t))} \\mid {graphs.latex_names(needed)})"
+    st.markdown(f"$\\large {palette.Q.tex(encoder)}$")
     if dropped:
         st.markdown("These are shaded and ringed. They d-separate it from the dashed nodes:")
-        st.latex(graphs.Independence((state(t),), tuple(dropped), tuple(needed)).latex())
+        statement = graphs.Independence((state(t),), tuple(dropped), tuple(needed))
+        st.markdown(f"${statement.latex()}$")
     else:
         st.markdown("Here nothing can be dropped.")
     query = graph_query(dag, positions=POSITIONS, a=[state(t)], b=dropped, given=needed)
