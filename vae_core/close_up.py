@@ -5,6 +5,7 @@ It is usually a speck in the latent plane, or several, so we find its mass and z
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -17,7 +18,6 @@ from .posterior import Diagonal
 MOST_CLOSE_UPS = 3
 SHOWN_MASS = 0.99  # close-ups are framed round the cells that hold this much of the posterior
 LEAST_SHARE = 0.02  # an island with less mass gets no close-up of its own
-PIXELS = {1: 400, 2: 80}
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Slice:
         s[..., list(self.axes)] = points
         return s
 
-    def decode(self, points: Tensor) -> Independent:
-        p: Independent = self.model.decoder(self.embed(points))
+    def decode(self, points: Tensor) -> Independent[Any]:
+        p: Independent[Any] = self.model.decoder(self.embed(points))
         return p
 
     def restrict(self, q: Diagonal) -> Diagonal:
@@ -71,15 +71,17 @@ def true_posterior(plane: Slice, o: Tensor, q: Diagonal) -> Posterior:
     mass, order = log_mass.softmax(0).sort(descending=True)
     s, q = s[order], plane.restrict(q)
 
+    pixels = 400 if len(plane.axes) == 1 else 200 if len(o) <= 16 else 80  # as cost allows
     unshown = mass.cumsum(0) - mass < SHOWN_MASS
-    close_ups, peaks, seed = [], [], q
+    close_ups: list[CloseUp] = []
+    peaks, seed = [], q
     for _ in range(MOST_CLOSE_UPS):
         low, high = _frame(seed, s[unshown])
         inside = _within(s, low, high)
         if not close_ups or mass[inside & unshown].sum() >= LEAST_SHARE:
-            points = _pixel_centres(low, high)
+            points = _pixel_centres(low, high, pixels)
             log_density = quadrature.log_joint(plane.decode, o, points) - log_total
-            picture = log_density.view([PIXELS[len(low)]] * len(low))
+            picture = log_density.view([pixels] * len(low))
             close_ups.append(CloseUp(low, high, picture, mass[inside].sum().item()))
             peaks.append(_peak(points[log_density.argmax()], log_density.max()))
         unshown &= ~inside
@@ -100,7 +102,7 @@ def _frame(seed: Diagonal, mass_at: Tensor) -> tuple[Tensor, Tensor]:
     """A box round the seed, grown until no more of the mass is near it."""
     low, high = seed.mean - 2.5 * seed.std, seed.mean + 2.5 * seed.std
     while True:
-        reach = high - low
+        reach = torch.maximum(high - low, 14 * seed.std)
         near = torch.cat(
             [mass_at[_within(mass_at, low - reach, high + reach)], low[None], high[None]]
         )
@@ -117,6 +119,5 @@ def _within(s: Tensor, low: Tensor, high: Tensor) -> Tensor:
     return ((low <= s) & (s <= high)).all(-1)
 
 
-def _pixel_centres(low: Tensor, high: Tensor) -> Tensor:
-    pixels = PIXELS[len(low)]
+def _pixel_centres(low: Tensor, high: Tensor, pixels: int) -> Tensor:
     return low + (high - low) * quadrature.lattice((torch.arange(pixels) + 0.5) / pixels, len(low))

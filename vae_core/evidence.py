@@ -127,7 +127,7 @@ def density_grid(model: VAE, across: Tensor, up: Tensor, draws: int = 16_384) ->
     thinner than a pixel keeps its mass. Any latent size will do.
     """
     p = model.decoder(even_noise(draws, model.latent))
-    shares = []
+    shares: list[Tensor] = []
     for axis, ticks in enumerate((across, up)):
         step = (ticks[1] - ticks[0]).item()
         edges = torch.cat([ticks, ticks[-1:] + step]).float() - step / 2

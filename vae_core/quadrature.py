@@ -8,7 +8,7 @@ encoder is never asked, and all observations share one tree, so each point is de
 
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -17,7 +17,7 @@ from torch.nn.functional import softplus
 
 from .errors import VaeError
 
-Decoder = Callable[[Tensor], Independent]
+Decoder = Callable[[Tensor], Independent[Any]]
 
 FIRST_WIDTH = {1: 0.02, 2: 0.2}  # of the first cells near the origin, by latent dimensions
 NEGLIGIBLE = 0.2  # the share of p(o) that the rough cells left on one level may hold together
@@ -50,7 +50,7 @@ def log_prior(s: Tensor) -> Tensor:
     return -0.5 * (s**2 + math.log(2 * math.pi)).sum(-1)
 
 
-def log_likelihoods(p: Independent, o: Tensor) -> Tensor:
+def log_likelihoods(p: Independent[Any], o: Tensor) -> Tensor:
     """log p(o|s) for every pair of a decoded s and an observation: (points, observations).
 
     Both likelihoods are exponential families, so the table is a matrix product.
@@ -60,8 +60,10 @@ def log_likelihoods(p: Independent, o: Tensor) -> Tensor:
         return base.logits @ o.T - softplus(base.logits).sum(-1, keepdim=True)
     # In float64, because expanding (o − μ)²/σ² subtracts large and nearly equal numbers.
     mean, precision, o = base.loc.double(), base.scale.double() ** -2, o.double()
-    constant = (mean**2 * precision - precision.log() + math.log(2 * math.pi)).sum(-1, keepdim=True)
-    table = torch.cat([mean * precision, -0.5 * precision], -1) @ torch.cat([o, o**2], -1).T
+    constant: Tensor = (mean**2 * precision - precision.log() + math.log(2 * math.pi)).sum(
+        -1, keepdim=True
+    )
+    table: Tensor = torch.cat([mean * precision, -0.5 * precision], -1) @ torch.cat([o, o**2], -1).T
     return (table - 0.5 * constant).float()
 
 
@@ -143,19 +145,20 @@ def _weigh(decoder: Decoder, o: Tensor, u: Tensor, width: float) -> tuple[Tensor
     return s, log_mass, _bend(p, children=u.shape[1])[:, None, None]
 
 
-def _bend(p: Independent, children: int) -> Tensor:
+def _bend(p: Independent[Any], children: int) -> Tensor:
     """The squared width of a cell, in units of the narrowest peak that any o could have there.
 
     That is the Fisher information times the width squared, read off how much the decoder's
     output differs among siblings. It warns of a peak between grid points that none of them hit.
     """
     base = p.base_dist
+    change: Tensor
     if isinstance(base, Normal):
         change = _from_siblings(base.loc / base.scale, children) ** 2
     else:
         change = _from_siblings(base.logits, children)
         change *= base.logits.sigmoid().view_as(change)
-    return change.sum((1, 2)).clamp(min=0) * 4 / children
+    return change.sum((1, 2)).clamp(min=0).mul(4 / children)
 
 
 def _from_siblings(values: Tensor, children: int) -> Tensor:

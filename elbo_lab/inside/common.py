@@ -106,5 +106,9 @@ def values_table(run: Specimen, rows: dict[str, Tensor]) -> None:
         mean, scale = torch.tensor([dataset.mean, dataset.scale], dtype=torch.float64)
         values = {name: (mean + scale * row).tolist() for name, row in rows.items()}
         st.dataframe({"column": dataset.columns, **values}, hide_index=True)
-        shown = min(dataset.width, pictures.MOST_BARS)
-        st.caption(f"The bars are the first {shown} columns, as distances from the column's mean.")
+        which = (
+            "each column"
+            if dataset.width <= pictures.MOST_BARS
+            else f"each of the first {pictures.MOST_BARS}"
+        )
+        st.caption(f"In the pictures, bars show how far {which} lies from its mean.")

@@ -103,7 +103,8 @@ def show_between(run: Specimen, choice: state.Choice) -> None:
         [common.pick(run, choice, "image", "From"), common.pick(run, choice, "to", "To")]
     )
     axes, t = common.shown_axes(run, choice), torch.linspace(0, 1, STOPS)[:, None]
-    path = torch.lerp(*run.model.encoder(ends).mean, t)  # (stops, latent)
+    mean = run.model.encoder(ends).mean
+    path = torch.lerp(mean[0], mean[1], t)  # (stops, latent)
     means = common.decoded(run, path)
     strips.show(
         "between",
@@ -112,7 +113,7 @@ def show_between(run: Specimen, choice: state.Choice) -> None:
         ticks=[f"{share:.0%}" for share in t[:, 0].tolist()],
         rows=[
             _strip(run, "Blend the two μ, then decode", means),
-            _strip(run, f"Blend the two {run.noun}s themselves", torch.lerp(*ends, t)),
+            _strip(run, f"Blend the two {run.noun}s themselves", torch.lerp(ends[0], ends[1], t)),
         ],
     )
     common.values_table(run, {"from": ends[0], "decoded halfway": means[STOPS // 2], "to": ends[1]})

@@ -58,7 +58,7 @@ def mosaic(dataset: Dataset, rows: Tensor) -> str:
 def heat(log_density: Tensor, top: float) -> str:
     """A density indexed [across, up], with brightness in proportion to it up to exp(top)."""
     relative = (log_density - top).clamp(min=-30).T.flip(0)
-    smooth = interpolate(relative[None, None], scale_factor=3, mode="bilinear")[0, 0]
+    smooth = interpolate(relative[None, None], size=280, mode="bilinear")[0, 0]
     return _png(smooth.exp().numpy(), HEAT, shades=64)
 
 

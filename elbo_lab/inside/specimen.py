@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 import streamlit as st
@@ -75,7 +75,10 @@ def remembered(
             with _one_at_a_time, torch.no_grad():
                 return function(*arguments, **keywords)
 
-        by_content = {Specimen: lambda run: run.key, Tensor: lambda o: o.numpy().tobytes()}
+        by_content: dict[Any, Any] = {
+            Specimen: lambda run: run.key,
+            Tensor: lambda o: o.numpy().tobytes(),
+        }
         cache = st.cache_resource(max_entries=entries, show_spinner=False, hash_funcs=by_content)
         return cache(in_turn)
 

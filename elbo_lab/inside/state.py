@@ -22,19 +22,23 @@ class Choice(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     view: Literal["gap", "plane", "between", "dimensions"] = Field(
-        "gap", description="gap, plane, between or dimensions"
+        default="gap", description="gap, plane, between or dimensions"
     )
-    run: str = Field("", max_length=200, description="the name of a run")
-    image: Whole | None = Field(None, description="the number of a test observation, from 0")
-    to: Whole | None = Field(None, description="the number of a test observation, from 0")
-    drawing: str = Field("", pattern=r"^([0-9a-f]{196})?$", description="196 hexadecimal digits")
-    noise: Whole = Field(0, description="a whole number, the seed of ε")
-    optimise: bool = Field(False, description="true or false")
+    run: str = Field(default="", max_length=200, description="the name of a run")
+    image: Whole | None = Field(
+        default=None, description="the number of a test observation, from 0"
+    )
+    to: Whole | None = Field(default=None, description="the number of a test observation, from 0")
+    drawing: str = Field(
+        default="", pattern=r"^([0-9a-f]{196})?$", description="196 hexadecimal digits"
+    )
+    noise: Whole = Field(default=0, description="a whole number, the seed of ε")
+    optimise: bool = Field(default=False, description="true or false")
     s: Annotated[tuple[Coordinate, ...], Listed] = Field(
-        (), max_length=2, description="one or two numbers, such as 0.5,-1"
+        default=(), max_length=2, description="one or two numbers, such as 0.5,-1"
     )
     axes: Annotated[tuple[Whole, ...], Listed] = Field(
-        (), max_length=2, description="two latent dimensions, such as 3,7"
+        default=(), max_length=2, description="two latent dimensions, such as 3,7"
     )
 
 

@@ -121,7 +121,7 @@ export default renderer((root) => {
       key("mass", "true posterior"),
       key("encoder", `the encoder's q${contours}`),
       ...(data.best ? [key("best", "the best Gaussian q*")] : []),
-      data.closeUps.length > 1 ? "Each box is labelled with its share of the mass." : "",
+      data.closeUps.length > 1 ? "The buttons give each box's share of the mass." : "",
     );
     drawOverview(data.map);
     drawTabs(data.closeUps.map(({ share }) => share));
