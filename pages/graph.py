@@ -4,7 +4,6 @@ import streamlit as st
 
 from elbo_lab import prose
 from elbo_lab.editor import address, files, workbench
-from elbo_lab.editor.editor import Editor
 from elbo_lab.independence import check
 
 RULES = """
@@ -21,30 +20,35 @@ d-separation implies independence in every distribution that factorizes over the
 The converse fails: d-connected nodes *may* depend on each other.
 """
 
+editor = address.open_editor()
+files.receive_text(editor)
+
+drawing, side = st.columns([4, 1])
+with side:
+    with st.container(horizontal=True):
+        files.examples(editor)
+        files.share(editor)
+    typing = st.container()
+    files.upload(editor)
+
 
 @st.fragment
-def edit(editor: Editor) -> None:
+def edit() -> None:
+    """All that runs again after an edit."""
     files.receive_text(editor)  # first, since a click on the canvas is what ends the typing
     workbench.receive(editor)
     address.publish(editor)
-
-    drawing, typing = st.columns([4, 1])
     with drawing:
         workbench.show(editor)
     with typing:
-        with st.container(horizontal=True):
-            files.examples(editor)
-            files.share(editor)
         files.text_box(editor)
-        files.upload(editor)
-
     numbers = st.expander("Check it with numbers", key="numbers", bind="query-params")
     if numbers.open:
         with numbers:
             check.panel(editor.work.document)
 
 
-edit(address.open_editor())
+edit()
 
 rules, notes = st.columns(2, gap="large")
 rules.markdown(RULES)

@@ -104,7 +104,7 @@ def factorization(document: Document, drawn: Collection[str], maths: Maths) -> l
     if sizes and len(sizes) < len(product.factors):
         values += ", and 2 for new nodes"
     return [
-        line("formula", *maths.probability(product.joint, most=10), " = ", *shown, *more),
+        line("formula", *maths.joint(product.joint), " = ", *shown, *more),
         quiet(
             f"{values}: {count(product.free_parameters(sizes), 'free parameter')}, "
             f"against {big(product.full_table_parameters(sizes))} for the full table."

@@ -16,6 +16,20 @@ def tidy(document: Document) -> dict[str, Point]:
     return rounded(graphs.layout(document.dag, document.labels))
 
 
+def compact(document: Document) -> dict[str, Point]:
+    """Downwards or, if long names then fit the canvas better, from left to right."""
+    nodes, downwards = document.dag.nodes, tidy(document)
+    widest = max((graphs.node_width(document.label(node)) for node in nodes), default=0)
+    dots = graphs.layout(document.dag, dict.fromkeys(nodes, "o"))
+    sideways = rounded({n: (y * (widest / STEP + 0.7), 0.75 * x) for n, (x, y) in dots.items()})
+
+    def size(positions: Mapping[str, Point]) -> float:
+        """Of the 4:3 frame that holds the drawing. Layouts start near the origin."""
+        return max((max(x + widest / 2, y * 4 / 3) for x, y in positions.values()), default=0)
+
+    return min(downwards, sideways, key=size)
+
+
 def rounded(positions: Mapping[str, Point]) -> dict[str, Point]:
     """Whole points, as a link holds them."""
     return {node: (float(round(x)), float(round(y))) for node, (x, y) in positions.items()}

@@ -1,6 +1,5 @@
 """One visitor's editor: the work, its history, and what has been said to the browser."""
 
-import hashlib
 import secrets
 from collections import deque
 from collections.abc import Mapping
@@ -8,12 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import graphs
-from elbo_lab.editor import arrange, edits, link, opening
+from elbo_lab.editor import arrange, edits, opening
 from elbo_lab.editor.explanations import TABS, View, traced_path
 from elbo_lab.editor.work import Work
 from graphs import CycleError, GraphError
 from graphs.focus import LEGIBLE_NODES
 
+FEWEST_IN_PART = 14
 UNDO_STEPS = 200
 UNDO_WEIGHT = 20_000_000  # roughly bytes: the history of a huge graph is shorter
 
@@ -49,7 +49,7 @@ class Editor:
         """What the page's own link should say about the graph."""
         if self._opened and self.untouched:
             return self._opened[1]
-        return _address(self.work)
+        return self.work.address
 
     def arrive(self, query: Mapping[str, str]) -> None:
         """Follow the page's address, which a link or the Back button may have changed."""
@@ -58,7 +58,7 @@ class Editor:
             self.view = View(query["show"])
         if self._opened and asked in ({}, self.address):
             return
-        earlier = (work for work in reversed(self.past) if _address(work) == asked)
+        earlier = (work for work in reversed(self.past) if work.address == asked)
         visited = next(earlier, None)
         work, problems = (visited, []) if visited else opening.from_link(asked)
         if self._opened:
@@ -157,13 +157,6 @@ class Editor:
         self.work, self.message, self._nudged = focused, None, None
 
 
-def _address(work: Work) -> dict[str, str]:
-    """The link to the work, or else a name under which the browser can find its own copy."""
-    if link.fits(work.query):
-        return work.query
-    return {"kept": hashlib.sha256(work.query["g"].encode()).hexdigest()[:12]}
-
-
 def _weight(work: Work) -> int:
     dag, tables = work.document.dag, len(work.source.data) if work.source else 0
     return len(work.text) + tables // 10 + 100 * (len(dag.nodes) + len(dag.edges))
@@ -178,11 +171,13 @@ def _focused(work: Work, view: View) -> Work:
         return replace(work, part=None)
     path = traced_path(document, view)
     traced = set(path.nodes[:LEGIBLE_NODES] if path else ())
-    if work.part and work.part.keys() >= traced | asked.a | asked.b | asked.given:
+    needed = traced | asked.a | asked.b | asked.given
+    if work.part and work.part.keys() >= needed:
         return work
-    core = graphs.relevant_part(document.dag, asked.a, asked.b, asked.given, most=40)
+    most = min(max(len(needed) + 3, FEWEST_IN_PART), LEGIBLE_NODES)
+    core = graphs.relevant_part(document.dag, asked.a, asked.b, asked.given, most)
     nodes = traced.union(core.nodes)
     if work.part and work.part.keys() == nodes:
         return work
     part = replace(document, dag=document.dag.subgraph(nodes))
-    return replace(work, part=arrange.tidy(part))
+    return replace(work, part=arrange.compact(part))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import graphs
+from elbo_lab.editor import arrange
 from elbo_lab.editor.link import SETS
 from elbo_lab.editor.work import Work
 from graphs import Dag, Document, GraphError, Point, Question
@@ -26,7 +27,8 @@ def apply(work: Work, edit: Mapping[str, Any]) -> Work:
         case {"op": "move", "node": str(node)}:
             return work.placing(dict.fromkeys(known(dag, node), _point(edit)))
         case {"op": "tidy"}:
-            return work.placing(graphs.layout(dag.subgraph(work.drawn), work.document.labels))
+            lay_out = arrange.tidy if work.part is None else arrange.compact
+            return work.placing(lay_out(replace(work.document, dag=dag.subgraph(work.drawn))))
         case {"op": "add_node", "node": str(node), "parent": str(parent)}:
             return add_edge(add_node(work, node, _point(edit)), parent, node)
         case {"op": "add_node", "node": str(node)}:

@@ -41,38 +41,25 @@ def text_box(editor: Editor) -> None:
 
 def examples(editor: Editor) -> None:
     known = opening.examples()
-
-    def load() -> None:
-        receive_text(editor)
-        editor.load(opening.from_example(known[st.session_state["graph-example"]]))
-
-    st.menu_button(
-        "Examples",
-        list(known),
-        key="graph-example",
-        format_func=lambda key: escape_markdown(known[key].title),
-        on_click=load,
-    )
+    titles = {key: escape_markdown(example.title) for key, example in known.items()}
+    if chosen := st.menu_button("Examples", list(known), format_func=titles.__getitem__):
+        editor.load(opening.from_example(known[chosen]))
 
 
 def upload(editor: Editor) -> None:
-    """The file leaves the widget once it is read, so that the same one can be opened again."""
-    key = f"graph-file-{st.session_state.setdefault('graph-files', 0)}"
-
-    def load() -> None:
-        if file := st.session_state[key]:
-            st.session_state["graph-files"] += 1
-            receive_text(editor)
-            try:
-                editor.load(opening.from_file(file.getvalue(), file.name))
-            except graphs.GraphError as error:
-                st.session_state["graph-file-problem"] = f"{file.name}: {error}"
-
-    st.file_uploader("Open a file", key=key, on_change=load, max_upload_size=MAX_BYTES // 2**20)
-    if problem := st.session_state.pop("graph-file-problem", None):
-        st.error(escape_markdown(problem))
+    """Each file gets a new widget, so that the same one can be opened again."""
+    number = st.session_state.get("graph-files", 0)
+    file = st.session_state.get(f"graph-file-{number}")
+    st.session_state["graph-files"] = number = number + bool(file)
+    st.file_uploader("Open a file", key=f"graph-file-{number}", max_upload_size=MAX_BYTES // 2**20)
+    if file:
+        try:
+            editor.load(opening.from_file(file.getvalue(), file.name))
+        except graphs.GraphError as error:
+            st.error(escape_markdown(f"{file.name}: {error}"))
 
 
+@st.fragment
 def share(editor: Editor) -> None:
     """Nothing is written until the menu is open, and no file until its button is pressed."""
     menu = st.popover("Share", key="graph-share", on_change="rerun")

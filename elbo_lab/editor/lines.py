@@ -64,13 +64,19 @@ class Maths:
     def chips(self, nodes: Iterable[str], role: str = "") -> Line:
         return text(*(line(f"chip {role}", self.name(node)) for node in graphs.by_name(nodes)))
 
-    def probability(self, p: Probability, most: int = MOST_NAMES) -> list[Part]:
-        given = [" | ", *self.names(p.given, most)] if p.given else []
-        return [typeset("p"), "(", *self.names(p.of, most), *given, ")"]
+    def probability(self, p: Probability) -> list[Part]:
+        given = [" | ", *self.names(p.given)] if p.given else []
+        return [typeset("p"), "(", *self.names(p.of), *given, ")"]
 
-    def factor(self, factor: Factor, kind: str = "factor") -> Line:
+    def joint(self, p: Probability) -> list[Part]:
+        """p(A, …, Z), if all the names would push the factors out of sight."""
+        if len(p.of) < 4 or len(", ".join(self.labels.get(n, n) for n in p.of)) <= 40:
+            return self.probability(p)
+        return [typeset("p"), "(", self.name(p.of[0]), ", …, ", self.name(p.of[-1]), ")"]
+
+    def factor(self, factor: Factor) -> Line:
         parts = self.probability(Probability((factor.node,), factor.parents))
-        return {**line(kind, *parts), "node": factor.node}
+        return {**line("factor", *parts), "node": factor.node}
 
     def equation(self, equation: Equation) -> Line:
         right = [line("term", *self.probability(p)) for p in equation.right[:MOST_NAMES]]

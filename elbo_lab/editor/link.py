@@ -44,7 +44,8 @@ def write(document: Document) -> dict[str, str]:
         if members := getattr(document.question, key):
             query[key] = _listed(members, document.dag)
     if document.positions:
-        places = graphs.positions_of(document)
+        complete = document.positions.keys() == set(document.dag.nodes)
+        places = document.positions if complete else graphs.positions_of(document)
         query["pos"] = "~".join(f"{round(x)}_{round(y)}" for _, (x, y) in sorted(places.items()))
     return query
 

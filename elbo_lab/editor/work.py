@@ -56,6 +56,13 @@ class Work:
     def query(self) -> dict[str, str]:
         return link.write(self.document)
 
+    @cached_property
+    def address(self) -> dict[str, str]:
+        """The link to the work, or else a name under which the browser can find its own copy."""
+        if link.fits(self.query):
+            return self.query
+        return {"kept": hashlib.sha256(self.query["g"].encode()).hexdigest()[:12]}
+
     def asking(self, question: Question) -> "Work":
         return replace(self, document=replace(self.document, question=question))
 

@@ -140,7 +140,7 @@ class Workbench {
     const known = new Set(previous.scene.nodes.map((node) => node.name));
     const { viewport, nodeList } = this.drawing;
     const fresh = nodeList.filter((node) => !known.has(node.name));
-    if (fresh.some((node) => viewport.fitted || !viewport.shows(node))) viewport.fit();
+    if (fresh.some((node) => viewport.fitted || !viewport.shows(node, 20, 20))) viewport.fit();
   }
 
   draw() {
@@ -170,7 +170,7 @@ class Workbench {
 
 let workbench; // one for the tab, so that waiting edits and the view outlast a page switch
 
-export default function render({ data, parentElement, setStateValue }) {
+export default function render({ data: [data], parentElement, setStateValue }) {
   workbench ??= new Workbench();
   if (workbench.element.parentNode !== parentElement) parentElement.append(workbench.element);
   const resumed = !workbench.outbox.transmit;

@@ -30,7 +30,8 @@ def receive(editor: Editor) -> None:
 
 
 def show(editor: Editor) -> None:
-    _mount(key=KEY, data=describe(editor), on_batch_change=lambda: None)
+    # In a list, since Streamlit would spend 2 ms asking if any value of a dict is a data frame.
+    _mount(key=KEY, data=[describe(editor)], on_batch_change=lambda: None)
     editor.sending_tables = False
 
 

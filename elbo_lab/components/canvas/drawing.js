@@ -10,6 +10,7 @@ const MOST_NODES_TO_AVOID = 60; // past this, edges go straight
 
 export class Drawing {
   nodes = new Map();
+  nodeList = []; // in the scene's order
   edges = new Map();
   selected = null; // a NodeView or an EdgeView
   source = null; // the NodeView at which an unfinished edge starts
@@ -24,14 +25,11 @@ export class Drawing {
     this.svg = svg("svg", { role: interactive ? "application" : "img" }, layer);
     this.element = html("div", { class: "canvas" }, this.svg);
     this.viewport = new Viewport(this.element, layer, () => this.extent());
+    this.viewport.onFit = () => this.decorate();
     for (const type of ["pointerdown", "keydown", "keyup"]) {
       const note = () => this.element.classList.toggle("by-keys", type !== "pointerdown");
       this.svg.addEventListener(type, note, { capture: true });
     }
-  }
-
-  get nodeList() {
-    return [...this.nodes.values()];
   }
 
   extent() {
@@ -58,6 +56,7 @@ export class Drawing {
     reconcile(this.nodes, new Map(nodes.map((node) => [node.name, node])), (node) =>
       this.adopt(new NodeView(node), this.nodeLayer),
     );
+    this.nodeList = nodes.map((node) => this.nodes.get(node.name));
     this.topLayer.querySelectorAll(".note").forEach((note) => note.remove());
     for (const node of nodes) {
       const view = this.nodes.get(node.name);
@@ -98,7 +97,8 @@ export class Drawing {
       ends.get(edge.from).push(edge.ends[0]);
       ends.get(edge.to).push(edge.ends[1]);
     }
-    for (const node of nodes) node.decorate(ends.get(node), nodes);
+    const inView = (...box) => this.viewport.shows(...box);
+    for (const node of nodes) node.decorate(ends.get(node), nodes, inView);
   }
 
   edgesAt(node) {

@@ -92,11 +92,12 @@ export function towards(from, [dx, dy], nodes) {
   return nodes.filter((node) => ahead(node) > 1).sort((m, n) => cost(m) - cost(n))[0];
 }
 
-/** The first point on a spiral round `near` with room for another node. */
+/** A point with room for another node: `near` itself, or else on the nearest ring round it. */
 export function vacancy(near, nodes) {
-  for (let step = 0; ; step++) {
-    const radius = 25 * Math.sqrt(step);
-    const point = { x: near.x + radius * Math.cos(step), y: near.y + radius * Math.sin(step) };
-    if (nodes.every((node) => distance(node, point) > 2.4 * RADIUS)) return point;
+  for (let radius = 0; ; radius += 5 * RADIUS) {
+    for (const degrees of [0, 90, 180, 270, 45, 135, 225, 315]) {
+      const point = beside({ reach: 0, ...near }, degrees, radius - RADIUS);
+      if (nodes.every((node) => distance(node, point) > 2.4 * RADIUS)) return point;
+    }
   }
 }

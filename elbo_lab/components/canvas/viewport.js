@@ -1,6 +1,6 @@
 // Which part of the drawing is in view. A point p is shown at p · scale + offset.
 
-const MARGIN = 30;
+const MARGIN = 38;
 const LARGEST_FIT = 1.3;
 const [LEAST_SCALE, MOST_SCALE] = [0.02, 4];
 
@@ -9,6 +9,7 @@ export class Viewport {
   scale = 1;
   fitted = true; // until the visitor pans or zooms, the drawing stays fitted as the frame resizes
   onChange = () => {};
+  onFit = () => {};
 
   constructor(frame, layer, extent) {
     Object.assign(this, { frame, layer, extent });
@@ -40,6 +41,7 @@ export class Viewport {
     this.scale = Math.max(LEAST_SCALE, Math.min(LARGEST_FIT, room));
     this.place({ x: (left + right) / 2, y: (top + bottom) / 2 }, this.centre);
     this.fitted = true;
+    this.onFit();
   }
 
   pan(dx, dy) {
@@ -52,9 +54,11 @@ export class Viewport {
     this.place(fixed, about);
   }
 
-  shows(point) {
+  /** Whether a box round the point is wholly in view. */
+  shows(point, halfWidth, halfHeight) {
     const [{ x, y }, centre] = [this.toFrame(point), this.centre];
-    return Math.abs(x - centre.x) < centre.x - MARGIN && Math.abs(y - centre.y) < centre.y - MARGIN;
+    const across = Math.abs(x - centre.x) + halfWidth * this.scale < centre.x;
+    return across && Math.abs(y - centre.y) + halfHeight * this.scale < centre.y;
   }
 
   /** Pan just far enough to bring a point into view. */
@@ -70,6 +74,7 @@ export class Viewport {
     this.fitted = false;
     const { x, y } = this.offset;
     this.layer.setAttribute("transform", `translate(${x} ${y}) scale(${this.scale})`);
+    this.layer.style.setProperty("--scale", this.scale);
     this.onChange();
   }
 }

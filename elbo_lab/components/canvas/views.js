@@ -69,14 +69,16 @@ export class NodeView {
   }
 
   /** Put the tag and the note where they hide none of `ends`, the points where edges arrive. */
-  decorate(ends, others) {
+  decorate(ends, others, inView) {
     const tag = clearest(TAG_ANGLES.map((angle) => beside(this, angle, 3)), ends, 20);
     set(this.badge, "transform", `translate(${tag.x - this.x} ${tag.y - this.y})`);
     if (!this.words) return;
     const rows = this.words.split(/ (?=\S+$)/);
     const halfWidth = 2.8 * Math.max(...rows.map((row) => row.length));
     const gaps = [[0, halfWidth + 8], [180, halfWidth + 8], [90, 18], [270, 18]];
-    const spots = gaps.map(([angle, gap]) => beside(this, angle, gap));
+    const around = gaps.map(([angle, gap]) => beside(this, angle, gap));
+    const whole = around.filter((spot) => inView(spot, halfWidth, 12));
+    const spots = whole.length ? whole : around;
     const taken = [...ends, ...others.filter((other) => other !== this)];
     const { x, y } = clearest(spots, this.tag.textContent ? [...taken, tag] : taken, 2 * RADIUS);
     const top = y + 4 - 5.5 * (rows.length - 1);
