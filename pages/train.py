@@ -16,7 +16,7 @@ def own_run() -> None:
         choices.widgets(settings)
         sections.demonstrations()
         presenter.panel("train")
-    with st.container(key="train-notices"):
+    with st.container():
         if settings.dataset == "csv":
             sections.table_upload(bench)
         sections.notices(bench, settings)

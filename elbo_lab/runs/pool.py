@@ -24,6 +24,7 @@ class Pool:
         self.workers: list[WorkerLink] = []
         self._runs, self._on_report, self._on_exit = runs, on_report, on_exit
         self._previews: dict[str, Future[Frame]] = {}  # least recently used first
+        self._previewed: Recipe | None = None
 
     def pick(self, *, presenting: bool, most: int = 1) -> WorkerLink:
         """Return the least busy worker of a kind, or a new one if all of under `most` are busy."""
@@ -34,11 +35,13 @@ class Pool:
                 presenting=presenting, on_report=self._on_report, on_exit=self._on_exit
             )
             self.workers.append(new)
+            if presenting and self._previewed:  # so that torch is loaded before Start is pressed
+                new.request("preview", self._previewed)
             return new
         return min(kind, key=lambda worker: load[worker])
 
     def preview(self, recipe: Recipe) -> Future[Frame]:
-        key = repr(recipe)
+        key, self._previewed = repr(recipe), recipe
         future = self._previews.pop(key, None)
         self._previews[key] = future or self.pick(presenting=False).request("preview", recipe)
         if len(self._previews) > PREVIEWS_KEPT:

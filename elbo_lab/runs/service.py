@@ -85,6 +85,13 @@ class RunService:
             self._pool.pick(presenting=True)
             self._schedule()
 
+    def stop_presenting(self, visitor: Visitor) -> None:
+        """End the watch link. The visitor's runs pause, since they now count as a student's."""
+        with self._lock:
+            visitor.watch_token = ""
+            for run in visitor.runs.values():
+                self.pause(run)
+
     def presenter(self, watch_token: str) -> Visitor | None:
         with self._lock:
             presenters = [visitor for visitor in self._visitors.values() if visitor.presenting]

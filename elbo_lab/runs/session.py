@@ -49,13 +49,18 @@ def visitor() -> Visitor:
 def lost_slots() -> set[str]:
     """Return the slots in which the tab had a run that this server no longer knows."""
     lost: set[str] = st.session_state.setdefault("tab_lost", set())
-    lost -= visitor().runs.keys()
+    lost -= _slots()
     return lost
+
+
+def _slots() -> set[str]:
+    """A slot such as "train.table" counts as a part of "train"."""
+    return {slot.partition(".")[0] for slot in list(visitor().runs)}
 
 
 def attend() -> None:
     """Tie this session to its tab. Call once on every page."""
-    slots = sorted(visitor().runs.keys() | lost_slots())
+    slots = sorted(_slots() | lost_slots())
     data = {"token": st.session_state.tab_token, "slots": slots}
     _mount(key="lab_tab", data=data, on_claim_change=_accept_claim)
 

@@ -41,10 +41,10 @@ class Shelf:
         """Move all but the last few idle jobs out of memory."""
         idle = [run for run in self._loaded if run not in busy and run not in self._unsavable]
         for run in idle[:-IDLE_IN_MEMORY]:
-            if (saved := self._loaded[run].save()) is None:
-                self._unsavable.add(run)
-            else:
+            self._unsavable.add(run)  # until shown otherwise, so that a failure is not repeated
+            if (saved := self._loaded[run].save()) is not None:
                 self._file(run).write_bytes(saved)
+                self._unsavable.remove(run)
                 del self._loaded[run]
 
     def _file(self, run: int) -> Path:

@@ -90,11 +90,13 @@ class Worker:
 
     def _answer(self, number: int, method: str, arguments: tuple[Any, ...]) -> None:
         try:
-            reply = Reply(number, getattr(self, method)(*arguments))
-            self._shelf.tidy(self._running)
+            self._send(Reply(number, getattr(self, method)(*arguments)))
         except Exception as error:
-            reply = Reply(number, error=explain(error))
-        self._send(reply)
+            self._send(Reply(number, error=explain(error)))
+        try:
+            self._shelf.tidy(self._running)
+        except Exception:
+            log.exception("An idle run could not be saved, and stays in memory")
 
     def _give_turn(self, run: int) -> None:
         self._running[run] = self._running.pop(run)

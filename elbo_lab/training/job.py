@@ -1,5 +1,6 @@
 """A VAE in training, as the run service sees it. This module runs in a worker process."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -65,7 +66,8 @@ class VaeJob:
         self._trained += time.thread_time() - start
         if self._trained >= self._gap.due or self.trainer.finished:
             with self._gap.done_at(self._trained):
-                self.trainer.history.add_gap(gap_point(self.trainer))
+                if math.isfinite((point := gap_point(self.trainer)).gap):
+                    self.trainer.history.add_gap(point)
 
     def frame(self) -> Frame:
         if self._trained >= self._redraw.due:

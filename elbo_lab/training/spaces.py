@@ -1,7 +1,5 @@
 """The charts of where things lie: the latent map, the KL of each dimension, points and tables."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 

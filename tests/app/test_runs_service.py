@@ -112,6 +112,11 @@ def test_the_presenter_never_queues_and_has_a_process_of_higher_priority(service
     for guess in ("", "t", "é", teacher.watch_token[:-1]):
         assert service.presenter(guess) is None
 
+    token = teacher.watch_token
+    service.stop_presenting(teacher)
+    service.start(run)
+    assert (service.presenter(token), service.place(run)) == (None, 2)
+
 
 def test_a_run_is_held_when_its_tab_goes_resumes_on_return_and_is_at_last_forgotten(service, gone):
     service.budget = replace(service.budget, away_seconds=0.1)

@@ -1,0 +1,267 @@
+import csv
+import json
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+import vae_core
+from benchmarks import harness
+
+KEY = "key-for-the-tests"
+CURVES = "document.querySelector('[data-chart=curves] > div')"
+SMALL = "train?dataset=moons&hidden=16&epochs=50000"
+
+
+def press(page, name):
+    page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}$")).click()
+
+
+def status(page):
+    return page.locator("[data-status]")
+
+
+def steps(page):
+    return int(re.search(r"step ([\d,]+)", status(page).inner_text())[1].replace(",", ""))
+
+
+def wait_for_steps(page, more_than):
+    shown = "document.querySelector('[data-status]')?.textContent.match(/step ([\\d,]+)/)?.[1]"
+    page.wait_for_function(f"Number({shown}?.replaceAll(',', '')) > {more_than}")
+
+
+def equation(page, name):
+    values = page.locator(f"[data-equation={name}] .value").all_inner_texts()
+    return [float(value.replace("−", "-")) for value in values]
+
+
+def wait_for_curves(page, *names):
+    page.wait_for_function(
+        f"names => names.every(n => {CURVES}?.data?.some(trace => trace.name === n))", arg=names
+    )
+
+
+def type_setting(page, label, text):
+    field = page.get_by_role("spinbutton", name=label, exact=True)
+    field.fill(text)
+    field.press("Enter")
+
+
+def download(page, name):
+    with page.expect_download() as arriving:
+        press(page, name)
+    return arriving.value.path()
+
+
+def upload(page, index, name, data):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    page.locator("input[type=file]").nth(index).set_input_files(file)
+
+
+def test_start_makes_the_real_mnist_elbo_climb_on_the_first_screen(visit, serious_findings):
+    page = visit("train")
+    wait_for_steps(page, -1)
+    assert equation(page, "equation")[0] == pytest.approx(-543.4, abs=5)
+    untrained = page.get_by_alt_text("Their reconstructions").get_attribute("src")
+    press(page, "Start")
+    wait_for_steps(page, 50)
+
+    box = page.locator("[data-chart=curves] .nsewdrag").first.bounding_box()
+    page.mouse.move(box["x"] + 40, box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 200, box["y"] + 100, steps=4)
+    page.mouse.up()
+    page.wait_for_function(f"{CURVES}.layout.xaxis.autorange === false")
+    ranges = f"[{CURVES}._fullLayout.xaxis.range, {CURVES}._fullLayout.yaxis.range]"
+    zoom = page.evaluate(ranges)
+    page.evaluate(f"window.firstDrawing = {CURVES}.querySelector('svg')")
+
+    page.wait_for_function(f"{CURVES}.data.find(t => t.name === 'ELBO, test').y.at(-1) > -165")
+    expect(status(page)).to_contain_text("images per second")
+    expect(page.locator("[data-chart=gap] .js-fill")).to_be_attached()
+    press(page, "Pause")
+    expect(status(page)).to_contain_text("Paused")
+    assert page.evaluate(ranges) == zoom
+    assert page.evaluate("firstDrawing.isConnected")
+
+    elbo, reconstruction, kl = equation(page, "equation")
+    assert elbo == pytest.approx(reconstruction - kl)
+    evidence, beneath, gap = equation(page, "gapEquation")
+    assert evidence == pytest.approx(beneath + gap)
+    assert gap > 0
+    assert page.get_by_alt_text("Their reconstructions").get_attribute("src") != untrained
+    for part in ("[data-chart=curves]", "[data-picture=samples]", "[data-chart=gap]"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert serious_findings(page) == []
+    press(page, "Reset")
+    expect(status(page)).to_contain_text("Ready")
+
+
+def test_a_run_belongs_to_its_tab_across_reloads_and_pages(visit):
+    page = visit(SMALL)
+    for count in (1, 2):
+        press(page, "Step")
+        wait_for_steps(page, count - 1)
+    page.reload()
+    expect(status(page)).to_contain_text(re.compile("Paused.*step 2$"))
+
+    stranger = visit(page.url)
+    expect(status(stranger)).to_contain_text(re.compile("Ready.*step 0$"))
+    stranger.close()
+
+    press(page, "Start")
+    page.get_by_role("link", name=re.compile("^Next")).click()
+    expect(status(page)).to_have_count(0)
+    page.get_by_role("link", name="Train a VAE").first.click()
+    expect(status(page)).to_contain_text("Training")
+    assert parse_qs(urlsplit(page.url).query)["hidden"] == ["16"]
+    wait_for_steps(page, steps(page))
+    press(page, "Reset")
+
+
+def test_a_changed_setting_neither_discards_nor_mislabels_the_run(visit):
+    page = visit(f"{SMALL}&latent=lots")
+    expect(page.get_by_text("In the link: The setting latent")).to_be_visible()
+    press(page, "Step")
+    wait_for_steps(page, 0)
+    type_setting(page, "β", "4")
+    expect(page.get_by_text("The run below keeps β = 1")).to_be_visible()
+    expect(page).to_have_url(re.compile("beta=4"))
+    expect(page.locator("[data-text=run]")).to_contain_text("β = 1")
+
+    press(page, "Step")
+    wait_for_curves(page, "ELBO, β = 1: test", "ELBO, β = 4: test")
+    expect(page.get_by_text("reconstruction − 4 · KL")).to_be_visible()
+    press(page, "Bring back")
+    expect(page.get_by_role("spinbutton", name="β", exact=True)).to_have_value("1")
+    press(page, "Forget")
+    wait_for_curves(page, "ELBO, test")
+
+
+def test_a_link_is_held_to_the_servers_limits(visit):
+    page = visit("train?hidden=512,512,512")
+    expect(page.get_by_text("this server allows")).to_be_visible()
+    press(page, "Start")
+    harness.settle(page)
+    expect(status(page)).to_have_text("Ready: press Start")
+
+
+def test_a_demonstration_trains_its_runs_side_by_side(visit):
+    shown = next(iter(vae_core.DEMONSTRATIONS.values()))
+    page = visit("train")
+    press(page, "Demonstrations")
+    press(page, shown.title)
+    expect(page.get_by_text("What to watch.")).to_be_visible()
+    moving = "t => t.name.startsWith('ELBO') && t.name.endsWith('test') && t.x.length > 5"
+    page.wait_for_function(f"{CURVES}?.data?.filter({moving}).length === {len(shown.runs)}")
+    press(page, "Reset")
+
+
+def test_a_table_of_ones_own_is_trained_saved_and_loaded_by_someone_else(visit):
+    rows = [f"{n},5;{n * n % 17},25;{n % 7};{'ab'[n % 2]}" for n in range(80)]
+    page = visit("train?dataset=csv&hidden=8")
+    upload(page, 0, "mine.csv", "\n".join(["width;*depth*;age;kind", *rows]).encode())
+    expect(page.get_by_text("*depth*").first).to_be_visible()
+    expect(page.get_by_role("combobox", name="Label column")).to_be_visible()
+    press(page, "Step")
+    wait_for_steps(page, 0)
+    saved = download(page, "Save run").read_bytes()
+    with download(page, "Download curves").open() as file:
+        last = list(csv.DictReader(file))[-1]
+    assert float(last["test_elbo"]) == pytest.approx(equation(page, "equation")[0], abs=0.011)
+
+    other = visit("train")
+    upload(other, 0, "run.safetensors", saved)
+    expect(other.locator("[data-text=run]")).to_contain_text("Your own table")
+    upload(other, 1, "cut.safetensors", saved[:-20])
+    expect(other.get_by_text("cut.safetensors was not loaded")).to_be_visible()
+    press(other, "Step")
+    wait_for_steps(other, 1)
+
+
+def test_the_hall_watches_the_presenter_and_takes_a_copy(visit, server):
+    teacher = visit(SMALL)
+    press(teacher, "Step")
+    wait_for_steps(teacher, 0)
+    press(teacher, "Present")
+    field = teacher.get_by_role("textbox", name="Presenter key")
+    field.fill("a guess")
+    field.press("Enter")
+    expect(teacher.get_by_text("not the presenter's key")).to_be_visible()
+    field.fill(KEY)
+    field.press("Enter")
+    expect(teacher.get_by_alt_text("QR code of the watch link")).to_be_visible()
+    link = teacher.locator("code", has_text="watch=").inner_text()
+    storage = teacher.evaluate("JSON.stringify([sessionStorage, localStorage])")
+    assert KEY not in teacher.content() + teacher.url + link + storage + server.log()
+    teacher.keyboard.press("Escape")
+
+    student = visit(link)
+    expect(status(student)).to_contain_text(re.compile("Paused.*step 1$"))
+    expect(student.get_by_role("button", name=re.compile("Start|Pause|Reset"))).to_have_count(0)
+    press(teacher, "Start")
+    wait_for_steps(student, 20)
+    press(student, "Take a copy")
+    expect(status(student)).to_contain_text("Paused")
+    assert steps(student) > 20
+    assert "watch" not in student.url
+    press(student, "Reset")
+    wait_for_steps(teacher, steps(teacher))
+    press(teacher, "Reset")
+
+    student.goto(link[:-1])
+    expect(student.get_by_text("This watch link is not valid")).to_be_visible()
+
+
+def test_a_run_outlasts_a_dropped_connection_and_is_reported_lost_after_a_restart(browser):
+    port = harness.free_port()
+    with browser.new_context() as context:
+        context.set_default_timeout(90_000)
+        context.add_init_script(
+            "WebSocket = class extends WebSocket {"
+            " constructor(...given) { super(...given); window.socket = this; } }"
+        )
+        page = context.new_page()
+        with harness.serve(port=port, base="course/lab") as server:
+            page.goto(f"{server.url}/{SMALL}&embed=true")
+            press(page, "Start")
+            wait_for_steps(page, 0)
+            page.evaluate("window.dropped = socket; socket.close()")
+            page.wait_for_function("socket !== dropped && socket.readyState === 1")
+            wait_for_steps(page, steps(page) + 200)
+            counts = json.loads(page.request.get(f"{server.url}/_lab/status").text())
+            assert (counts["runs"], counts["running"]) == (1, 1)
+            assert "embed=true" in page.url
+        with harness.serve(port=port, base="course/lab"):
+            expect(page.get_by_text("Your run was lost")).to_be_visible()
+            expect(page.locator("[data-text=run]")).to_contain_text("Two moons")
+            press(page, "Step")
+            expect(page.get_by_text("Your run was lost")).to_have_count(0)
+
+
+def test_a_courses_presets_saved_runs_and_budget_apply(visit, tmp_path):
+    trainer = vae_core.Trainer(vae_core.Settings("ring", hidden=(8,)))
+    for _ in range(7):
+        trainer.step()
+    (tmp_path / "ring.safetensors").write_bytes(vae_core.save_run(trainer))
+    (tmp_path / "course.toml").write_text(
+        "limits = { runs_at_once = 1, turn_seconds = 3600 }\n"
+        'runs = [{ title = "Last week", file = "ring.safetensors" }]\n'
+        '[[presets]]\ntitle = "Homework"\nnote = "Mind the gap."\n'
+        'settings = { dataset = "clusters", hidden = [8], epochs = 50000 }\n'
+    )
+    with harness.serve(env={"ELBO_LAB_COURSE": str(tmp_path / "course.toml")}) as server:
+        first, second = (visit(f"{server.url}/{SMALL}") for _ in range(2))
+        press(first, "Demonstrations")
+        press(first, "Homework")
+        expect(first.get_by_text("Mind the gap.")).to_be_visible()
+        press(second, "Demonstrations")
+        press(second, "Last week")
+        expect(status(second)).to_contain_text(re.compile("Paused.*step 7$"))
+        press(second, "Start")
+        expect(status(second)).to_contain_text("number 1 in the queue")
+        first.close()  # and its run makes way
+        wait_for_steps(second, 7)
+        second.close()
+        assert "Traceback" not in server.log()
