@@ -94,7 +94,8 @@ def serve(
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """The Chromium on PATH, or else the one that Playwright installed."""
-    path = shutil.which("chromium") or shutil.which("google-chrome")
+    names = ("chromium-headless-shell", "chromium", "google-chrome")  # the lightest first
+    path = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 

@@ -19,9 +19,9 @@ install() {
     fi
 }
 
-if ! has chromium && ! has google-chrome; then
+if ! has chromium-headless-shell && ! has chromium && ! has google-chrome; then
     if [ -f /etc/os-release ] && grep -qx ID=debian /etc/os-release; then
-        install chromium
+        install chromium-headless-shell
     else
         "$1" -m playwright install --with-deps chromium
     fi
