@@ -40,7 +40,7 @@ with answered:
     with st.container(horizontal=True, vertical_alignment="center"):
         is_first = place == place.previous()
         st.button("← Back", on_click=state.go_to, args=(place.previous(),), disabled=is_first)
-        st.button("Next →", key="practice_next", on_click=go_on, args=(place,))
+        st.button("Next →", key=state.ON_THE_PAGE, on_click=go_on, args=(place,))
         revealed = st.toggle(
             "Show the answer",
             key=work.key("reveal"),

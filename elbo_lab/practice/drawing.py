@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import streamlit as st
+
 from elbo_lab.components.canvas import Marks, draw_edges, pick_nodes, roles_of, show_graph
 from elbo_lab.components.canvas.scene import Role, Tone
 from elbo_lab.practice.state import Work
@@ -11,6 +13,8 @@ from graphs import Dag, Edge
 from graphs.exercises import DrawGraph, Exercise, FindSeparated, FindSeparator, Reason
 
 HEIGHT = 370
+NOT_DRAWN = "A dashed edge is missing from your drawing."
+NOT_IN_GRAPH = "A dashed edge is in your answer, but not in the graph."
 
 
 def show(exercise: Exercise, work: Work, reasons: Sequence[Reason], revealed: bool) -> None:
@@ -33,6 +37,8 @@ def show(exercise: Exercise, work: Work, reasons: Sequence[Reason], revealed: bo
         dag, marks = Dag(dag.nodes), _marked_drawing(dag, [(m, n) for m, n in work.answer])
         frame["description"] = "Your drawing, with its mistakes marked"
     show_graph(work.key("picture"), dag, roles=roles, marks=marks, **frame)
+    if "missing" in marks.edges.values():
+        st.caption(NOT_DRAWN if isinstance(exercise, DrawGraph) else NOT_IN_GRAPH)
 
 
 def _marks(reasons: Sequence[Reason]) -> Marks:

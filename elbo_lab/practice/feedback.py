@@ -11,7 +11,7 @@ from elbo_lab.practice.score import Attempt
 from elbo_lab.practice.sets import AnyQuestion
 from elbo_lab.practice.state import Work
 from elbo_lab.prose import escape_markdown
-from graphs.exercises import Exercise, Mark, Reason
+from graphs.exercises import Exercise, IsSeparated, Mark, Reason
 from vae_core.exercises import Problem
 
 ADVICE = {
@@ -40,10 +40,11 @@ def show(question: AnyQuestion, work: Work, revealed: bool) -> Sequence[Reason]:
         st.warning(f"**Not marked.** {escape_markdown(mark.reasons[0].text)}")
         return ()
     scoreboard.record(Attempt(work.place.name, mark.rule, mark.right))
+    upshot = question.upshot if isinstance(question, IsSeparated) else ""
     if mark.right:
-        st.success("**Right.**", icon=":material/check:")
+        st.success(f"**Right.** {upshot}", icon=":material/check:")
     else:
-        st.error("**Not right.**", icon=":material/close:")
+        st.error(f"**Not right.** {upshot}", icon=":material/close:")
     return _explain(question, mark.reasons)
 
 
@@ -64,8 +65,10 @@ def _mark(question: AnyQuestion, answer: str) -> Mark:
 def _explain(question: AnyQuestion, reasons: Sequence[Reason]) -> Sequence[Reason]:
     """Paths are traced one at a time. Other reasons all fit on the drawing together."""
     if len(reasons) > 1 and reasons[0].path:
-        labels = [escape_markdown(reason.text) for reason in reasons]
-        chosen = st.radio("Choose a path to trace it", labels)
+        parts = [reason.text.partition(". ") for reason in reasons]
+        labels = [f"**{escape_markdown(verdict)}**" for verdict, _, _ in parts]
+        captions = [escape_markdown(why) for _, _, why in parts]
+        chosen = st.radio("Choose a path to trace it", labels, captions=captions)
         reasons = [reasons[labels.index(chosen)]]
     else:
         st.markdown("  \n".join(escape_markdown(reason.text) for reason in reasons))

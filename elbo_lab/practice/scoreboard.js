@@ -26,12 +26,12 @@ function write(lines) {
 function row({ title, tally: [right, asked], missed }) {
   const bar = html("div", { class: "bar" });
   bar.style.setProperty("--share", `${asked ? (100 * right) / asked : 0}%`);
-  const due = missed && html("span", { class: "due" }, " ↻ comes back");
+  const due = html("div", { class: "due" }, missed && "comes back");
   return html(
     "tr",
     { "data-asked": asked },
-    html("th", { scope: "row" }, title, due, bar),
-    html("td", {}, asked ? `${right} of ${asked}` : "–"),
+    html("th", { scope: "row" }, title, bar),
+    html("td", {}, asked ? `${right} of ${asked}` : "–", due),
   );
 }
 

@@ -4,8 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from elbo_lab.practice.place import KEYS, Place, read_link
+
+WORK = "practice_work"
+ON_THE_PAGE = "practice_next"  # the Next button's key, which Streamlit forgets on a page switch
 
 
 @dataclass
@@ -26,19 +30,28 @@ class Work:
 
 
 def resume() -> Work:
-    """Follow the link if it is new, and otherwise make it say where the student is."""
-    work: Work = st.session_state.setdefault("practice_work", Work())
+    """Follow the link on arrival and on the browser's Back; otherwise bring it up to date.
+
+    At any other time the link cannot be trusted: a quick click still carries the one before.
+    """
     link = {key: st.query_params[key] for key in KEYS if key in st.query_params}
-    if link and link != st.session_state.get("practice_link"):
-        place, work.link_faults = read_link(link)
-        if place != work.place:
-            work = st.session_state["practice_work"] = Work(place, link_faults=work.link_faults)
-    elif work.place != read_link(link)[0]:
-        link = work.place.query()
-        st.query_params.from_dict(link)
-    st.session_state["practice_link"] = link
+    linked, faults = read_link(link)
+    context = get_script_run_ctx()
+    arriving = WORK not in st.session_state or ON_THE_PAGE not in st.session_state
+    st.session_state.setdefault(WORK, Work())
+    if (arriving and link) or (context and context.is_history_navigation):
+        if linked != current().place:
+            go_to(linked)
+        current().link_faults = faults
+    elif linked != current().place:
+        st.query_params.from_dict(current().place.query())
+    return current()
+
+
+def current() -> Work:
+    work: Work = st.session_state[WORK]
     return work
 
 
 def go_to(place: Place) -> None:
-    st.session_state["practice_work"] = Work(place)
+    st.session_state[WORK] = Work(place)

@@ -11,7 +11,7 @@ from elbo_lab import course, links
 from elbo_lab.practice import sheet
 from elbo_lab.practice.place import Place
 from elbo_lab.practice.sets import KINDS, LEVELS, MAX_SEED, Series
-from elbo_lab.practice.state import go_to
+from elbo_lab.practice.state import current, go_to
 
 MOST_PRINTED = 100
 
@@ -49,7 +49,7 @@ def _for(series: Series, setting: str) -> dict[str, Any]:
     st.session_state[key] = getattr(series, setting)
 
     def change() -> None:
-        now: Series = st.session_state["practice_work"].place.series
+        now = current().place.series
         go_to(Place(replace(now, **{setting: st.session_state[key]})))
 
     return {"key": key, "on_change": change}

@@ -69,7 +69,7 @@ class Exercise(ABC):
 
     @property
     def document(self) -> Document:
-        positions = _ring(self.dag.nodes) if self.in_a_ring else layout(self.dag)
+        positions = _ring(self.dag.nodes) if self.in_a_ring else _layers(self.dag)
         return Document(self.dag, positions, question=self.question)
 
     def as_json(self) -> dict[str, Any]:
@@ -87,6 +87,11 @@ def listed(nodes: Iterable[str]) -> str:
     """Such as 'D, E and F'."""
     *others, last = by_name(nodes) or ("nothing",)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def _layers(dag: Dag) -> dict[str, Point]:
+    """The usual layout, widened to leave room for a note beside each node."""
+    return {node: (round(1.4 * x), y) for node, (x, y) in layout(dag).items()}
 
 
 def _ring(nodes: tuple[str, ...]) -> dict[str, Point]:

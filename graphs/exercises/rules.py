@@ -34,11 +34,16 @@ def step_rule(dag: Dag, step: Step) -> str:
     return step.shape
 
 
+def easiest_block(dag: Dag, path: Path) -> Step:
+    blocking = (step for step in path.steps if step.blocks)
+    return min(blocking, key=lambda step: BLOCKING_RULES.index(step_rule(dag, step)))
+
+
 def path_rule(dag: Dag, path: Path) -> str:
+    """A single edge, which has no inner node, counts as the shortest chain."""
     if path.is_open:
         return hardest(step_rule(dag, step) for step in path.steps)
-    blocking = (step_rule(dag, step) for step in path.steps if step.blocks)
-    return min(blocking, key=BLOCKING_RULES.index)
+    return step_rule(dag, easiest_block(dag, path))
 
 
 def all_paths(dag: Dag, question: Question) -> tuple[Path, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from graphs.dag import Dag
 from graphs.exercises.exercise import Exercise, Mark, Reason, listed
-from graphs.exercises.rules import deciding_paths, deciding_rule, hardest
+from graphs.exercises.rules import deciding_paths, deciding_rule, easiest_block, hardest
 from graphs.paths import Path
 from graphs.question import Question
 from graphs.separation import d_separated, separated_from
@@ -13,15 +13,16 @@ from graphs.undirected import minimal_separator
 
 
 def explain(dag: Dag, question: Question) -> tuple[Reason, ...]:
-    """Every open path, or else every path with the nodes that block it."""
+    """Every open path, or else every path with a node that blocks it."""
     paths = deciding_paths(dag, question)
-    return tuple(Reason(_why(path), question, path) for path in paths)
+    return tuple(Reason(_why(dag, path), question, path) for path in paths)
 
 
-def _why(path: Path) -> str:
-    steps = [step.reason() for step in path.steps if path.is_open or step.blocks]
-    verdict = "open" if path.is_open else "blocked"
-    return " ".join([f"{path} is {verdict}.", *(steps or ["Nothing can block a single edge."])])
+def _why(dag: Dag, path: Path) -> str:
+    if not path.is_open:
+        return f"{path} is blocked. {easiest_block(dag, path).reason()}"
+    steps = " ".join(step.reason() for step in path.steps)
+    return f"{path} is open. {steps or 'Nothing can block a single edge.'}"
 
 
 def _braced(nodes: frozenset[str]) -> str:
@@ -48,7 +49,11 @@ class IsSeparated(Exercise):
 
     @property
     def solution(self) -> str:
-        return "Yes: every path is blocked." if self.answer else "No: there is an open path."
+        return f"{'Yes' if self.answer else 'No'}. {self.upshot}"
+
+    @property
+    def upshot(self) -> str:
+        return "Every path is blocked." if self.answer else "There is an open path."
 
     @property
     def working(self) -> tuple[Reason, ...]:

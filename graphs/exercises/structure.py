@@ -56,13 +56,14 @@ class WriteFactorization(Exercise):
             return
         left_out = [parent for parent in right.parents if parent not in own[0].parents]
         added = [other for other in own[0].parents if other not in right.parents]
-        faults = [f"the parent {parent} is left out" for parent in left_out]
+        wording = "the parents {} are left out" if left_out[1:] else "the parent {} is left out"
+        faults = [wording.format(listed(left_out))] if left_out else []
         faults += [self._relation(other, node) for other in added]
         if faults:
             backwards = [(node, other) for other in added if self.dag.has_edge(node, other)]
             apart = [other for other in added if other not in (node, *self.dag.children(node))]
             yield Reason(
-                f"In {own[0]}, {' and '.join(faults)}. It should be {right}.",
+                f"In {own[0]}, {', and '.join(faults)}. It should be {right}.",
                 nodes=(node,),
                 missed=(*((parent, node) for parent in left_out), *backwards),
                 invented=tuple((other, node) for other in apart),
@@ -99,7 +100,7 @@ class DrawGraph(Exercise):
 
     @property
     def working(self) -> tuple[Reason, ...]:
-        return (Reason("In each factor, every node after the bar points to the one before it."),)
+        return (Reason("In a factor, each node after the bar points to the node before the bar."),)
 
     def mark(self, answer: Iterable[Sequence[str]]) -> Mark:
         drawn = sorted({(parent, child) for parent, child in answer})

@@ -172,3 +172,13 @@ def test_a_place_survives_its_link():
 def test_a_bad_value_in_a_link_is_named(key, text):
     place, (fault,) = read_link({key: text})
     assert place == Place() and f"sets {key} to “{text[:9]}" in fault and "must be" in fault
+
+
+def test_the_page_needs_no_torch():
+    script = (
+        "import sys, pkgutil, importlib, elbo_lab.practice as package\n"
+        "for module in pkgutil.walk_packages(package.__path__, 'elbo_lab.practice.'):\n"
+        "    importlib.import_module(module.name)\n"
+        "print('elbo_lab.practice.charts' in sys.modules, 'torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"True", b"False"]

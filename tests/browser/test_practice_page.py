@@ -191,6 +191,39 @@ def test_place_and_work_outlast_a_page_switch(visit):
     page.wait_for_url(re.compile("level=3"))
 
 
+def test_a_slow_network_loses_no_step_and_the_browser_goes_back(visit):
+    page = visit("practice")
+    held, slow = [], False
+
+    def delay(route):
+        server = route.connect_to_server()
+        server.on_message(lambda sent: held.append((route, sent)) if slow else route.send(sent))
+
+    page.route_web_socket(re.compile("stream"), delay)
+    page.reload()
+    expect(card(page)).to_contain_text("Question 1")
+    settle(page)
+    slow = True
+    press(page, "Next →")
+    for _ in range(900):
+        if any(b"n=2" in sent for _, sent in held):
+            break
+        page.wait_for_timeout(100)
+    press(page, "Clear the score")
+    press(page, "Press again to clear")  # a second run, which still carries the old link
+    page.wait_for_timeout(1000)
+    while held:
+        route, sent = held.pop(0)
+        route.send(sent)
+    slow = False
+    expect(card(page)).to_contain_text("Question 2")
+    settle(page)
+    assert "n=2" in page.url
+
+    page.go_back()
+    expect(card(page)).to_contain_text("Question 1")
+
+
 def test_two_tabs_add_up(visit):
     page, question = open_question(visit, "order")
     other = page.context.new_page()

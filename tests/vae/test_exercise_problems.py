@@ -138,8 +138,10 @@ def test_right_numbers(typed):
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "about one", "0.8", "0.8.2", "1/0", "ln(-1)", "9^9^9", "nan", "True", "(" * 199, "1" * 201]
-    + ["log2(3)", "1½", "0 82", "exp(1)", "inf - inf", "\0"],
+    [
+        *("", "about one", "0.8", "0.8.2", "1/0", "ln(-1)", "9^9^9", "nan", "True", "(" * 199),
+        *("1" * 201, "log2(3)", "1½", "0 82", "exp(1)", "inf - inf", "\0"),
+    ],
 )
 def test_what_cannot_be_marked_is_not_wrong(typed):
     verdict = WORKED.mark(typed)
