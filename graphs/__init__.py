@@ -12,13 +12,23 @@ from graphs.document import Document, Point
 from graphs.errors import CycleError, GraphError
 from graphs.factors import Factor, Factorization, Probability, factorization
 from graphs.focus import relevant_part
-from graphs.formats.reading import parse, parse_document
+from graphs.formats.product import parse_factors
+from graphs.formats.reading import (
+    READABLE_SUFFIXES,
+    load_document,
+    parse,
+    parse_document,
+    read,
+    read_document,
+)
+from graphs.formats.writing import FORMATS, export, write
 from graphs.gallery import GALLERY, Example
 from graphs.names import as_typed, by_name
 from graphs.path_search import PathList, find_paths
 from graphs.paths import Path, Step, explain_path
+from graphs.pictures.svg import to_svg
 from graphs.placement import layout, node_width, positions_of
-from graphs.question import Question, ask
+from graphs.question import Question, ask, parse_names
 from graphs.separation import connected_to, d_separated, separated_from
 from graphs.statements import (
     Equation,
@@ -39,7 +49,9 @@ from graphs.undirected import (
 )
 
 __all__ = [
+    "FORMATS",
     "GALLERY",
+    "READABLE_SUFFIXES",
     "CycleError",
     "Dag",
     "Document",
@@ -64,6 +76,7 @@ __all__ = [
     "connected_to",
     "d_separated",
     "explain_path",
+    "export",
     "factorization",
     "find_paths",
     "independence",
@@ -72,6 +85,7 @@ __all__ = [
     "latex_name",
     "latex_names",
     "layout",
+    "load_document",
     "local_markov",
     "markov_blanket",
     "marriages",
@@ -80,9 +94,15 @@ __all__ = [
     "node_width",
     "parse",
     "parse_document",
+    "parse_factors",
+    "parse_names",
     "positions_of",
+    "read",
+    "read_document",
     "relevant_part",
     "separated_from",
     "skeleton",
     "symbol",
+    "to_svg",
+    "write",
 ]

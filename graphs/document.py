@@ -29,6 +29,7 @@ class Document:
     question: Question = field(default_factory=Question)
     latent: frozenset[str] = frozenset()  # nodes that the file says cannot be measured
     notes: tuple[str, ...] = field(default=(), compare=False)  # plain text: tell the user
+    format: str = field(default="text", compare=False)  # what it was read as: a key of FORMATS
     states: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
     tables: Mapping[str, "NDArray[np.float64]"] = field(default_factory=dict, compare=False)
 

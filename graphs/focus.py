@@ -27,7 +27,7 @@ def relevant_part(
         return dag
     kept: set[str] = set()
     edges = 0
-    for node in _by_relevance(dag, question):
+    for node in _by_relevance(dag, question, most):
         if node not in kept:
             edges += len(kept.intersection(dag.neighbours(node)))
             if len(kept) == most or edges > most * EDGES_PER_NODE:
@@ -36,9 +36,9 @@ def relevant_part(
     return dag.subgraph(kept)
 
 
-def _by_relevance(dag: Dag, question: Question) -> Iterator[str]:
+def _by_relevance(dag: Dag, question: Question, most: int) -> Iterator[str]:
     asked = [*by_name(question.a), *by_name(question.b), *by_name(question.given)]
-    first_path, *other_paths = _paths_with_openers(dag, question) or [[]]
+    first_path, *other_paths = _paths_with_openers(dag, question, most) or [[]]
     core = [*first_path, *asked, *chain.from_iterable(other_paths)]
     yield from core
     seen = set(core)
@@ -55,7 +55,7 @@ def _by_relevance(dag: Dag, question: Question) -> Iterator[str]:
             yield start
 
 
-def _paths_with_openers(dag: Dag, question: Question) -> list[list[str]]:
+def _paths_with_openers(dag: Dag, question: Question, most: int) -> list[list[str]]:
     """Each path's ends, its inner nodes, and the way down to what opens each v-structure."""
     if not (question.a and question.b):
         return []
@@ -64,9 +64,9 @@ def _paths_with_openers(dag: Dag, question: Question) -> list[list[str]]:
     groups = []
     for path in find_paths(dag, question.a, question.b, question.given, limit=10).paths:
         group = [path.nodes[0], path.nodes[-1], *path.nodes[1:-1]]
-        for step in path.steps[:LEGIBLE_NODES]:
+        for step in path.steps:
             node = step.node
-            while step.opened_by and node != step.opened_by:
+            while step.opened_by and node != step.opened_by and len(group) < most:
                 below = (c for c in dag.children(node) if nearest.get(c) == step.opened_by)
                 node = min(below, key=found_at.__getitem__)
                 group.append(node)

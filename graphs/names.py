@@ -1,6 +1,7 @@
 """Node names: which are allowed, how they sort, and how they are written in typed graphs."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -9,13 +10,15 @@ from graphs.limits import MAX_NAME_LENGTH
 
 # A bare name holds letters of any script with their marks, so the pattern lists what it cannot
 # hold: spaces, punctuation, invisible characters, operators and arrows.
-_LETTER = (
+LETTER = (
     "(?:[A-Za-z0-9_]|[^\\s\\0-\xa9\xab-\xb1\xb4\xb6-\xb8\xbb\xbf\xd7\u060c\u061b\u2000-\u200b"
     "\u200e-\u206f\u2190-\u23ff\u2500-\u25ff\u2794-\u2bff\u3001\u3002\u3008-\u3011\ue000-\uf8ff"
     "\ufeff\ufffd\uff01-\uff0f\uff1a-\uff20\uff3b-\uff3d\uff5b-\uff5e\U0001f800-\U0001f8ff])"
 )
 _BRACED_INDEX = r"(?:(?<=_)|\^)\{[\w+\-,:() ]{1,40}\}"
-BARE_NAME = rf"{_LETTER}(?:{_LETTER}|{_BRACED_INDEX}|['’′*%]|[-.+^](?={_LETTER}))*+"
+# `|(?!).` never matches. Here and in the grammars, it makes up for Python before 3.11.5, where a
+# possessive group keeps what its last alternative consumed before failing.
+BARE_NAME = rf"{LETTER}(?:{LETTER}|{_BRACED_INDEX}|['’′*%]|[-.+^](?={LETTER})|(?!).)*+"
 
 _BARE_NAME = re.compile(BARE_NAME)
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -52,12 +55,19 @@ def by_name(names: Iterable[str]) -> tuple[str, ...]:
 def from_bare(typed: str) -> str:
     """The node that an unquoted name means: s_{1} is s_1, and every kind of prime is '."""
     if "{" in typed:
-        typed = re.sub(r"_\{([^\W_]+)\}", r"_\1", typed.replace(" ", ""))
-    return typed.replace("’", "'").replace("′", "'")
+        typed = re.sub(r"([_^])\{([^\W_]+)\}", r"\1\2", typed.replace(" ", ""))
+    if typed.isascii():
+        return typed
+    return unicodedata.normalize("NFC", typed).replace("’", "'").replace("′", "'")
 
 
 def in_quotes(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def unquoted(text: str) -> str:
+    """Undo `in_quotes`."""
+    return re.sub(r'\\([\\"])', r"\1", text[1:-1])
 
 
 def as_typed(name: str) -> str:

@@ -1,10 +1,10 @@
 """Where to draw each node: Graphviz's layered layout, with a bound on the work it is given."""
 
-import threading
 from functools import lru_cache
 from statistics import fmean
 from unicodedata import east_asian_width
 
+from graphs import engine
 from graphs.dag import Dag
 from graphs.document import Document, Point
 from graphs.typeset import Labels, symbol
@@ -13,11 +13,10 @@ NODE_HEIGHT = 40.0
 GAP = 40.0
 POINTS_PER_INCH = 72
 
-# Graphviz cannot be interrupted, and its work grows steeply with the nodes plus the layers that
-# the edges cross. Past this size a graph gets plain rows instead.
-MAX_GRAPHVIZ_SIZE = 900
-
-GRAPHVIZ_LOCK = threading.Lock()  # the C library keeps global state
+# Graphviz's work grows steeply with a graph's size: its nodes plus the layers its edges cross.
+SMALL_SIZE = 300  # milliseconds at worst
+LARGEST_SIZE = 8_000  # past this, or past the time limit, a graph gets plain rows
+SECONDS = 5
 
 
 def node_width(label: str) -> float:
@@ -32,9 +31,9 @@ def layout(dag: Dag, labels: Labels | None = None) -> dict[str, Point]:
     widths = {node: node_width((labels or {}).get(node, node)) for node in dag.nodes}
     depth = {node: i for i, layer in enumerate(dag.layers) for node in layer}
     size = len(dag.nodes) + sum(depth[child] - depth[parent] for parent, child in dag.edges)
-    if not 0 < size <= MAX_GRAPHVIZ_SIZE:
-        return _in_rows(dag, widths)
-    return dict(zip(dag.nodes, _run_dot(_layout_dot(dag, widths)), strict=True))
+    if 0 < size <= LARGEST_SIZE and (points := _run_dot(_layout_dot(dag, widths), size)):
+        return dict(zip(dag.nodes, points, strict=True))
+    return _in_rows(dag, widths)
 
 
 def positions_of(document: Document) -> dict[str, Point]:
@@ -69,17 +68,20 @@ def _layout_dot(dag: Dag, widths: dict[str, float]) -> str:
     return str(dot.source)
 
 
-@lru_cache(maxsize=256)
-def _run_dot(source: str) -> tuple[Point, ...]:
-    import pygraphviz
-
-    with GRAPHVIZ_LOCK:
-        graph = pygraphviz.AGraph(string=source)
-        graph.layout("dot")
-        pairs = [graph.get_node(i).attr["pos"].split(",") for i in range(len(graph))]
-        graph.close()
-    top = max(float(y) for _, y in pairs) + NODE_HEIGHT / 2  # Graphviz's y points upwards
-    return tuple((float(round(float(x))), float(round(top - float(y)))) for x, y in pairs)
+@lru_cache(maxsize=128)
+def _run_dot(source: str, size: int) -> tuple[Point, ...]:
+    """The nodes' centres in their order, or nothing if Graphviz gave up."""
+    if size <= SMALL_SIZE:
+        plain = engine.run_here(source, "dot", "plain")
+    else:
+        plain = engine.run_apart(source, "dot", "plain", SECONDS) or b""
+    rows = [line.split() for line in plain.splitlines() if line.startswith(b"node ")]
+    inches = {int(number): (float(x), float(y)) for _, number, x, y, *_ in rows}
+    top = max((y for _, y in inches.values()), default=0)  # Graphviz's y points upwards
+    return tuple(
+        (round(x * POINTS_PER_INCH, 0), round((top - y) * POINTS_PER_INCH + NODE_HEIGHT / 2, 0))
+        for _, (x, y) in sorted(inches.items())
+    )
 
 
 def _in_rows(dag: Dag, widths: dict[str, float]) -> dict[str, Point]:

@@ -1,13 +1,15 @@
 """The question "is A independent of B given C?", checked against a graph."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
+from heapq import nlargest
 from itertools import combinations
 
 from graphs.dag import Dag
 from graphs.errors import GraphError, quote
-from graphs.limits import MAX_NAME_LENGTH
+from graphs.names import from_bare, unquoted
 
 Nodes = Iterable[str]  # a lone string is one name
 
@@ -45,8 +47,37 @@ def known(dag: Dag, nodes: Nodes) -> frozenset[str]:
     names = frozenset([nodes] if isinstance(nodes, str) else nodes)
     if unknown := [str(name) for name in names if name not in dag]:
         name = min(unknown)
-        folded = {node.casefold(): node for node in dag.nodes}
-        close = get_close_matches(name[:MAX_NAME_LENGTH].casefold(), folded, n=1)
-        hint = f" Did you mean {quote(folded[close[0]])}?" if close else ""
+        nearest = _nearest(name, dag.nodes)
+        hint = f" Did you mean {quote(nearest)}?" if nearest else ""
         raise GraphError(f"{quote(name)} is not in the graph.{hint}")
     return names
+
+
+def parse_names(text: str, dag: Dag) -> tuple[str, ...]:
+    """The names in a list such as `D, G, "a,b"`, typed in a link or on the command line."""
+    if text in dag:
+        return (text,)
+    pieces = re.findall(r'(?:"(?:[^"\\]|\\.){0,400}+"|\{[^{}]*+\}|[^,])++', text)
+    names = [_meant(piece.strip(), dag) for piece in pieces if piece.strip()]
+    known(dag, names)
+    return tuple(dict.fromkeys(names))
+
+
+def _meant(typed: str, dag: Dag) -> str:
+    if len(typed) > 1 and typed[0] == typed[-1] == '"':
+        return unquoted(typed)
+    return typed if typed in dag else from_bare(typed.removeprefix("\\"))
+
+
+def _nearest(name: str, nodes: Iterable[str]) -> str | None:
+    """Matching is slow, so only the starts of a few names with much the same letters are tried."""
+    typed = name[:60].casefold()
+    starts = {node[:60].casefold(): node for node in nodes}
+    matcher = SequenceMatcher(b=typed)
+
+    def shared_letters(start: str) -> float:
+        matcher.set_seq1(start)
+        return matcher.quick_ratio() + (start == typed)
+
+    close = get_close_matches(typed, nlargest(20, starts, key=shared_letters), n=1)
+    return starts[close[0]] if close else None

@@ -57,16 +57,21 @@ def minimal_separator(dag: Dag, a: Nodes, b: Nodes, avoid: Nodes = ()) -> frozen
 
     Only ancestors of A and B can help, and among those d-separation is plain separation in the
     moral graph. Start with them all; keep those that A runs into, then of these, those B does.
+    Starting from B may give another minimal set, and the smaller is returned.
     """
     question = ask_about_both(dag, a, b)
     ends = question.a | question.b
     ancestral = ends | dag.ancestors(*ends)
     candidates = ancestral - ends - known(dag, avoid)
-    from_a = _moral_reach(dag, question.a, ancestral, stop_at=candidates)
-    if from_a & question.b:
+    if question.b & _moral_reach(dag, question.a, ancestral, stop_at=candidates):
         return None
-    candidates &= from_a
-    return candidates & _moral_reach(dag, question.b, ancestral, stop_at=candidates)
+
+    def met_by(side: Set[str], among: frozenset[str]) -> frozenset[str]:
+        return among & _moral_reach(dag, side, ancestral, stop_at=among)
+
+    near_a = met_by(question.b, met_by(question.a, candidates))
+    near_b = met_by(question.a, met_by(question.b, candidates))
+    return min(near_a, near_b, key=len)
 
 
 def _moral_reach(dag: Dag, start: Set[str], within: Set[str], stop_at: Set[str]) -> frozenset[str]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from itertools import count, product
+from itertools import count, pairwise, product
 
 from graphs.dag import Dag, Edge
 from graphs.document import Document, Point
@@ -39,17 +39,34 @@ class Draft:
         self, parents: Collection[str], children: Collection[str], line: int | None
     ) -> None:
         """An edge from each parent to each child. Neither collection may repeat a name."""
-        self._count_edges(len(parents) * len(children), line)
-        for edge in product(parents, children):
+        self.count_edges(len(parents) * len(children), line)
+        for edge in product(parents, children) if parents and children else ():
             self.edges.setdefault(edge, line)
         check_counts(edges=len(self.edges), line=line)
 
-    def add_hidden_parents(
+    def join(
+        self, left: Collection[str], arrow: str, right: Collection[str], line: int | None
+    ) -> None:
+        """The arrow points "RIGHT", "LEFT" or "BOTH" ways; anything else has no direction."""
+        if arrow == "RIGHT":
+            self.add_edges(left, right, line)
+        elif arrow == "LEFT":
+            self.add_edges(right, left, line)
+        elif arrow == "BOTH":
+            self._add_hidden_parents(left, right, line)
+        elif left and right:
+            raise GraphError(
+                f"The edge between {quote(next(iter(left)))} and {quote(next(iter(right)))} has "
+                "no direction. Every edge of a Bayesian network is directed.",
+                line,
+            )
+
+    def _add_hidden_parents(
         self, left: Collection[str], right: Collection[str], line: int | None
     ) -> None:
         """x <-> y: a common parent, which gets its name once all the other names are known."""
-        self._count_edges(len(left) * len(right), line)
-        for x, y in product(left, right):
+        self.count_edges(len(left) * len(right), line)
+        for x, y in product(left, right) if left and right else ():
             if x == y:
                 raise GraphError(f"A two-headed arrow joins {quote(x)} to itself.", line)
             self._confounded.setdefault(frozenset((x, y)), (x, y))
@@ -79,19 +96,19 @@ class Draft:
         try:
             dag = Dag(self.nodes, self.edges)
         except CycleError as error:
-            lines = [self.edges[e] or 0 for e in zip(error.cycle, error.cycle[1:], strict=False)]
+            lines = [self.edges[edge] or 0 for edge in pairwise(error.cycle)]
             raise CycleError(error.cycle, max(lines) or None) from None
         labels = {node: printable(label) for node, label in self.labels.items()}
         return Document(
             dag,
             self.positions,
-            {node: label for node, label in labels.items() if label and label != node},
+            {node: label for node, label in labels.items() if label not in ("", printable(node))},
             ask(dag, self.marked["a"], self.marked["b"], self.marked["given"]),
             frozenset(self.marked["latent"]),
             tuple(self.notes),
         )
 
-    def _count_edges(self, new: int, line: int | None) -> None:
+    def count_edges(self, new: int, line: int | None) -> None:
         self._written_edges += new
         check_counts(edges=new, line=line)
         if self._written_edges > MAX_WRITTEN_EDGES:
@@ -132,5 +149,11 @@ def marks_of(document: Document, node: str) -> list[str]:
 
 
 def point_text(x: float, y: float) -> str:
-    """ "x,y" in as few digits as read back exactly."""
+    """The text "x,y", in as few digits as read back exactly."""
     return ",".join(repr(float(value) + 0.0).removesuffix(".0") for value in (x, y))
+
+
+def some(names: Collection[str]) -> str:
+    """The first few names, for a message."""
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return ", ".join(map(quote, list(names)[:5])) + more

@@ -3,21 +3,27 @@
 No tree is built, so a reader can refuse input at the first place where it passes a limit.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from graphs.errors import GraphError, quote
 from graphs.formats.draft import Draft
-from graphs.names import BARE_NAME
+from graphs.names import BARE_NAME, LETTER
+from graphs.typeset import GREEK
 
 if TYPE_CHECKING:
-    from lark import Lark
+    from lark import Lark, Token
 
-MAX_PARTS = 400_000  # far more than the largest graph allowed needs
+MAX_TOKENS = 300_000  # 30 for each edge of the largest graph allowed
 
+Group = dict[str, None]  # names in order, each once
+Name = tuple[str, int | None]  # with its line
+
+_PATTERNS = {"<bare name>": BARE_NAME, "<letter>": LETTER, "<greek>": "|".join(GREEK)}
 _reader: ContextVar["Reader"] = ContextVar("reader")
 
 
@@ -29,14 +35,23 @@ class Reader:
 
     def __init__(self) -> None:
         self.draft = Draft()
-        self.parts = 0
+
+    @classmethod
+    @cache
+    def parser(cls) -> "Lark":
+        from lark import Lark
+
+        source = files("graphs.formats").joinpath(cls.grammar).read_text(encoding="utf-8")
+        for name, pattern in _PATTERNS.items():
+            source = source.replace(name, pattern)
+        return Lark(source, parser="lalr", transformer=_Callbacks(cls), postlex=_TokenLimit())
 
     def run(self, text: str) -> Any:
         from lark import UnexpectedCharacters, UnexpectedToken
 
         previous = _reader.set(self)
         try:
-            return _parser(type(self)).parse(text)
+            return self.parser().parse(text)
         except UnexpectedCharacters as error:
             raise self._syntax_error(text, error.pos_in_stream or 0) from None
         except UnexpectedToken as error:
@@ -49,6 +64,10 @@ class Reader:
     def hint(self, before: str, after: str) -> str:
         """Advice on a syntax error, from the text of its line on either side."""
         return self.advice
+
+    def on_open(self, brace: "Token") -> int | None:
+        self.draft.enter_group(brace.line)
+        return brace.line
 
     def _syntax_error(self, text: str, position: int) -> GraphError:
         before = text[:position].rpartition("\n")[2][-200:]
@@ -70,22 +89,17 @@ class _Callbacks:
 
     def __getattr__(self, rule: str) -> Callable[[list[Any]], Any]:
         method = getattr(self._kind, f"on_{rule}")
-
-        def call(children: list[Any]) -> Any:
-            reader = _reader.get()
-            reader.parts += 1
-            if reader.parts > MAX_PARTS:
-                raise GraphError(f"The input is over the limit of {MAX_PARTS:,} names and parts.")
-            return method(reader, *children)
-
-        return call
+        return lambda children: method(_reader.get(), *children)
 
 
-@cache
-def _parser(kind: type[Reader]) -> "Lark":
-    from lark import Lark
+class _TokenLimit:
+    """Stands between lexer and parser: repeating a few names cannot keep the server busy."""
 
-    source = files("graphs.formats").joinpath(kind.grammar).read_text(encoding="utf-8")
-    return Lark(
-        source.replace("<bare name>", BARE_NAME), parser="lalr", transformer=_Callbacks(kind)
-    )
+    always_accept: tuple[str, ...] = ()
+
+    def process(self, tokens: Iterator["Token"]) -> Iterator["Token"]:
+        yield from islice(tokens, MAX_TOKENS)
+        if extra := next(tokens, None):
+            raise GraphError(
+                f"The input is over the limit of {MAX_TOKENS:,} names and signs.", extra.line
+            )

@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING, Any
 from graphs.document import Document
 from graphs.errors import GraphError, quote
 from graphs.formats.draft import MARKS, marks_of, point_text
-from graphs.formats.grammar import Reader
-from graphs.names import as_typed, from_bare, in_quotes
+from graphs.formats.grammar import Group, Name, Reader
+from graphs.names import as_typed, from_bare, in_quotes, unquoted
 from graphs.typeset import GREEK
 
 if TYPE_CHECKING:
     from lark import Token
-
-Group = dict[str, None]  # names in order, each once
-Name = tuple[str, int | None]  # with its line
 
 
 def read(text: str) -> Document:
@@ -32,7 +29,7 @@ def write(document: Document) -> str:
         if node in document.labels:
             attributes.append(f"label={in_quotes(document.labels[node])}")
         if node in document.positions:
-            attributes.append(f'pos="{point_text(*document.positions[node])}"')
+            attributes.append(f'at="{point_text(*document.positions[node])}"')
         if attributes:
             lines.append(f"{as_typed(node)} [{', '.join(attributes)}]")
         elif not dag.neighbours(node):
@@ -44,7 +41,7 @@ def write(document: Document) -> str:
 def typed_name(token: "Token") -> str:
     """The name that a BARE, QUOTED or COMMAND token stands for."""
     if token.type == "QUOTED":
-        return re.sub(r'\\([\\"])', r"\1", token[1:-1]) if token[0] == '"' else token[1:-1]
+        return unquoted(token) if token[0] == '"' else token[1:-1]
     if token.type == "COMMAND" and re.split("[^A-Za-z]", token[1:])[0] not in GREEK:
         raise GraphError(
             f"{quote(token)} is not a Greek letter. Put the name in quotes to keep it as it is.",
@@ -87,19 +84,15 @@ class _NotationReader(Reader):
                 self.draft.marked[key].add(node)
             elif key == "label" and value is not None:
                 self.draft.labels[node] = value
-            elif key == "pos" and value is not None:
+            elif key == "at" and value is not None:
                 self.draft.place(node, value, line)
             else:
                 raise GraphError(
                     f"Did not expect {quote(key)} in the brackets after {quote(node)}. They may "
-                    'hold a, b, given, latent, label="…" and pos="x,y".',
+                    'hold a, b, given, latent, label="…" and at="x,y".',
                     line,
                 )
         return {node: None}
-
-    def on_open(self, brace: "Token") -> int | None:
-        self.draft.enter_group(brace.line)
-        return brace.line
 
     def on_group(self, line: int | None, *members: Group) -> Group:
         self.draft.leave_group()
@@ -110,13 +103,17 @@ class _NotationReader(Reader):
     def on_chain(self, *ends_and_arrows: Any) -> tuple[Any, ...]:
         return ends_and_arrows
 
+    def on_plain_edge(self, edge: "Token") -> None:
+        parent, child = (self.draft.add_node(name.strip(), edge.line) for name in edge.split("->"))
+        self.draft.add_edges([parent], [child], edge.line)
+
     def on_line(self, *chains: tuple[Any, ...]) -> None:
         """Commas separate whole edges, or make groups around the line's only arrow."""
         arrows = [arrow for chain in chains for arrow in chain[1::2]]
         if all(len(chain) > 1 for chain in chains):
             for chain in chains:
                 for i in range(1, len(chain), 2):
-                    self._join(*chain[i - 1 : i + 2])
+                    self.draft.join(chain[i - 1], chain[i].type, chain[i + 1], chain[i].line)
         elif len(arrows) == 1:
             sides: list[Group] = [{}]
             for item in (item for chain in chains for item in chain):
@@ -124,18 +121,10 @@ class _NotationReader(Reader):
                     sides.append({})
                 else:
                     sides[-1].update(item)
-            self._join(sides[0], arrows[0], sides[1])
+            self.draft.join(sides[0], arrows[0].type, sides[1], arrows[0].line)
         elif arrows:
             raise GraphError(
                 "These commas could separate edges or group nodes. Put each group in braces, as "
                 "in {A, B} -> C -> D, or give each edge a line of its own.",
                 arrows[0].line,
             )
-
-    def _join(self, left: Group, arrow: "Token", right: Group) -> None:
-        if arrow.type == "BOTH":
-            self.draft.add_hidden_parents(left, right, arrow.line)
-        elif arrow.type == "RIGHT":
-            self.draft.add_edges(left, right, arrow.line)
-        else:
-            self.draft.add_edges(right, left, arrow.line)

@@ -1,0 +1,167 @@
+"""The Bayesian Interchange Format: a graph with the states and the table of every node."""
+
+import re
+from dataclasses import replace
+from math import prod
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphs.document import Document
+from graphs.errors import GraphError, quote
+from graphs.formats.draft import some
+from graphs.formats.grammar import Name, Reader
+from graphs.limits import MAX_BYTES
+
+if TYPE_CHECKING:
+    from lark import Token
+
+MAX_ENTRIES = MAX_BYTES // 2  # all that a file could list; a `default` row can ask for far more
+MAX_TABLE_PARENTS = 30
+ROUNDING = 0.02  # how far a row's sum may be from 1, as with 0.33, 0.33, 0.33
+
+_COMMENT = re.compile(r"(?<!\S)//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+
+_Table = NDArray[np.float64]
+_States = dict[str, int]  # each state's index
+
+
+def read(text: str) -> Document:
+    reader = _BifReader()
+    reader.run(text)
+    if missing := [node for node in reader.draft.nodes if node not in reader.families]:
+        raise GraphError(f"There is no probability block for {some(missing)}. Is the file cut off?")
+    if empty := [node for node, (_, rows, _) in reader.families.items() if not rows]:
+        reader.draft.notes.append(f"No tables were read, since there is none for {some(empty)}.")
+    document = reader.draft.finish()
+    states = {node: tuple(reader.states_of(node)) for node in document.dag.nodes}
+    if empty:
+        return replace(document, states=states)
+    tables = {}
+    for node, (parents, _, _) in reader.families.items():
+        axes = [parents.index(parent) for parent in document.dag.parents(node)]
+        tables[node] = reader.table_of(node).transpose(*axes, -1)
+    return replace(document, states=states, tables=tables)
+
+
+class _BifReader(Reader):
+    grammar = "bif.lark"
+    advice = "This was read as BIF. Is a semicolon or a brace missing, or the file cut off?"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.families: dict[str, tuple[list[str], list[Token], int | None]] = {}
+        self._states: dict[str, _States] = {}
+        self._entries = 0
+
+    def on_name(self, word: "Token") -> Name:
+        return self.draft.add_node(word.strip('"'), word.line), word.line
+
+    def on_states(self, count: "Token", listed: "Token") -> _States:
+        names = _split(_COMMENT.sub(" ", listed))
+        states = {name: i for i, name in enumerate(names)}
+        if count != str(len(states)) or len(states) < len(names):
+            raise GraphError(f"This does not list {quote(count)} different states.", count.line)
+        return states
+
+    def on_variable(self, name: Name, states: _States | None = None) -> None:
+        node, line = name
+        if node in self._states:
+            raise GraphError(f"The variable {quote(node)} is declared twice.", line)
+        if not states:
+            raise GraphError(f"The variable {quote(node)} has no states.", line)
+        self._states[node] = states
+
+    def on_probability(self, name: Name, *rest: "Name | Token") -> None:
+        node, line = name
+        parents = [part[0] for part in rest if isinstance(part, tuple)]
+        if node in self.families:
+            raise GraphError(f"{quote(node)} has two probability blocks.", line)
+        if len(set(parents)) < len(parents):
+            raise GraphError(f"A parent of {quote(node)} is listed twice.", line)
+        self.draft.add_edges(parents, [node], line)
+        self.families[node] = (parents, [row for row in rest if not isinstance(row, tuple)], line)
+
+    def states_of(self, node: str) -> _States:
+        if node not in self._states:
+            line = self.families[node][2]
+            raise GraphError(f"{quote(node)} is not declared as a variable.", line)
+        return self._states[node]
+
+    def table_of(self, node: str) -> _Table:
+        """p(node | parents), with the parents' axes in the file's order."""
+        parents, rows, line = self.families[node]
+        axes = [self._states[parent] for parent in parents]
+        size, settings = len(self._states[node]), prod(map(len, axes))
+        self._entries += size * settings
+        if self._entries > MAX_ENTRIES or len(parents) > MAX_TABLE_PARENTS:
+            raise GraphError(
+                f"The tables are over the limit of {MAX_ENTRIES:,} numbers in all, or "
+                f"{MAX_TABLE_PARENTS} parents each.",
+                line,
+            )
+        table = _filled(rows, axes, size)  # (settings, size)
+        sums = table.sum(-1, keepdims=True)
+        if np.isnan(sums).any():
+            raise GraphError(f"The table of {quote(node)} has a row missing.", line)
+        if (table < 0).any() or (abs(sums - 1) > ROUNDING).any():
+            raise GraphError(
+                f"Each row in the table of {quote(node)} must be probabilities that sum to 1.", line
+            )
+        normalised: _Table = (table / sums).reshape(*map(len, axes), size)
+        return normalised
+
+
+def _filled(rows: list["Token"], axes: list[_States], size: int) -> _Table:
+    """One row for each setting of the parents, the last varying fastest; NaN if not given."""
+    settings = prod(map(len, axes))
+    table = np.full((settings, size), np.nan)
+    listed: dict[int, list[float]] = {}
+    whole = [row for row in rows if row[0] != "("]
+    if len(whole) > 1:
+        raise GraphError("A probability block has one table or default line.", whole[1].line)
+    for row in rows:
+        text = _COMMENT.sub(" ", row[:-1]) if "/" in row else row[:-1]
+        if text.startswith("table"):  # here the node's own state varies slowest
+            table[:] = np.reshape(_numbers(text[5:], table.size, row.line), (size, settings)).T
+        elif text.startswith("default"):
+            table[:] = _numbers(text[7:], size, row.line)
+        else:
+            setting, _, numbers = text[1:].rpartition(")")
+            index = _row_index(setting, axes, row.line)
+            if index in listed:
+                raise GraphError(f"The row for {quote(setting)} is given twice.", row.line)
+            listed[index] = _numbers(numbers, size, row.line)
+    if listed:
+        table[list(listed)] = list(listed.values())
+    return table
+
+
+def _row_index(setting: str, axes: list[_States], line: int | None) -> int:
+    index = 0
+    try:
+        for states, state in zip(axes, _split(setting, len(axes)), strict=True):
+            index = index * len(states) + states[state]
+    except (KeyError, ValueError):
+        raise GraphError(f"{quote(setting)} is not one state for each parent.", line) from None
+    return index
+
+
+def _numbers(text: str, count: int, line: int | None) -> list[float]:
+    try:
+        numbers = list(map(float, text.replace(",", " ").split()))
+    except ValueError:
+        numbers = []
+    if len(numbers) != count or not sum(map(abs, numbers)) <= 2 * count:
+        raise GraphError(f"Expected {count} probabilities, not {quote(text.strip())}.", line)
+    return numbers
+
+
+def _split(names: str, expected: int = 0) -> list[str]:
+    """Names between commas or, in the format's older form, between spaces."""
+    if '"' in names:
+        return [name.strip('"') for name in re.findall(r'"[^"]*"|[^\s,"]+', names)]
+    if "," in names or expected == 1:
+        return [name.strip() for name in names.split(",")]
+    return names.split()

@@ -1,0 +1,42 @@
+"""bnlearn model strings: each node in brackets, with its parents after a bar."""
+
+from typing import TYPE_CHECKING
+
+from graphs.document import Document
+from graphs.errors import GraphError, quote
+from graphs.formats.grammar import Reader
+
+if TYPE_CHECKING:
+    from lark import Token
+
+
+def read(text: str) -> Document:
+    reader = _ModelStringReader()
+    reader.run(text)
+    for (parent, _), line in reader.draft.edges.items():
+        if parent not in reader.described:
+            raise GraphError(
+                f"{quote(parent)} is a parent, but has no brackets of its own. {reader.advice}",
+                line,
+            )
+    return reader.draft.finish()
+
+
+class _ModelStringReader(Reader):
+    grammar = "bnlearn.lark"
+    advice = "A model string looks like [A][B][C|A:B]."
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.described: set[str] = set()
+
+    def on_name(self, name: "Token") -> str:
+        return self.draft.add_node(name.strip(), name.line)
+
+    def on_family(self, bracket: "Token", node: str, *parents: str) -> None:
+        if node in self.described:
+            raise GraphError(f"{quote(node)} has two pairs of brackets.", bracket.line)
+        if "," in node or "->" in node:
+            raise GraphError(f"{quote(node)} is not one node. {self.advice}", bracket.line)
+        self.described.add(node)
+        self.draft.add_edges(dict.fromkeys(parents), [node], bracket.line)

@@ -1,0 +1,84 @@
+"""Pictures that open again: each carries its graph in our notation, where viewers ignore it.
+
+The first line holds a checksum of the picture's own text. If the picture has been edited since,
+the two may disagree, and the description is not trusted.
+"""
+
+import html
+import io
+import re
+import zlib
+
+from graphs.document import Document
+from graphs.errors import GraphError
+from graphs.formats import notation
+
+KEY = "elbo-lab graph"
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+_IN_SVG = re.compile(rf"<metadata>{KEY} (\w{{8}})\n([^<]*+)</metadata>\n?")
+_IN_TEX = re.compile(rf"^% {KEY} (\w{{8}}) *\n((?:%\|.*\n?)*+)", re.MULTILINE)
+
+
+def into_svg(svg: str, document: Document) -> str:
+    description = html.escape(notation.write(document), quote=False)
+    metadata = f"<metadata>{KEY} {_checksum(svg)}\n{description}</metadata>\n"
+    return svg.removesuffix("</svg>\n") + metadata + "</svg>\n"
+
+
+def into_tex(tex: str, document: Document) -> str:
+    lines = notation.write(document).splitlines(keepends=True)
+    return f"{tex}% {KEY} {_checksum(tex)}\n" + "".join(f"%| {line}" for line in lines)
+
+
+def into_png(png: bytes, document: Document) -> bytes:
+    """Add a text chunk after the 33 bytes of signature and header, leaving the pixels alone."""
+    chunk = b"iTXt" + KEY.encode() + bytes(5) + notation.write(document).encode()
+    framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+    return png[:33] + framed + png[33:]
+
+
+def from_svg(svg: str) -> Document:
+    if (match := _intact(_IN_SVG, svg)) is None:
+        raise _not_ours("an SVG picture")
+    return notation.read(html.unescape(match[2]))
+
+
+def from_tex(tex: str) -> Document | None:
+    match = _intact(_IN_TEX, tex)
+    return match and notation.read(re.sub(r"(?m)^%\|", "", match[2]))
+
+
+def from_tikz(tex: str) -> Document:
+    if (document := from_tex(tex)) is None:
+        raise _not_ours("a TikZ picture")
+    return document
+
+
+def from_png(png: bytes) -> Document:
+    from PIL.PngImagePlugin import PngImageFile
+
+    try:
+        description = PngImageFile(io.BytesIO(png)).info[KEY]  # reads no pixels
+    except (KeyError, OSError, SyntaxError, ValueError):
+        raise _not_ours("a PNG picture") from None
+    return notation.read(str(description))
+
+
+def _intact(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    match = pattern.search(text)
+    if match and match[1] == _checksum(text[: match.start()] + text[match.end() :]):
+        return match
+    return None
+
+
+def _checksum(text: str) -> str:
+    """Blind to spaces and line ends, which editors change."""
+    return f"{zlib.crc32(''.join(text.split()).encode(errors='replace')):08x}"
+
+
+def _not_ours(what: str) -> GraphError:
+    return GraphError(
+        f"This is {what}. A picture opens only as ELBO Lab saved it, unedited. "
+        "Give the graph as text instead, such as A -> B."
+    )

@@ -1,0 +1,67 @@
+"""Write a graph in any of our formats. Each of them reads back as the same graph."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from graphs.dag import Dag
+from graphs.document import Document
+from graphs.errors import GraphError, quote
+from graphs.formats import dagitty, dot, embedded, notation
+from graphs.formats.reading import parse
+from graphs.pictures.png import to_png
+from graphs.pictures.svg import to_svg
+from graphs.pictures.tex import to_latex, to_tikz
+
+
+class Format(NamedTuple):
+    title: str
+    suffix: str
+    mime: str
+
+
+FORMATS = {
+    "text": Format("Our notation", ".txt", "text/plain"),
+    "dot": Format("DOT", ".dot", "text/vnd.graphviz"),
+    "dagitty": Format("DAGitty", ".dagitty", "text/plain"),
+    "svg": Format("SVG", ".svg", "image/svg+xml"),
+    "png": Format("PNG", ".png", "image/png"),
+    "tikz": Format("TikZ", ".tex", "application/x-tex"),
+    "latex": Format("Factorization in LaTeX", ".tex", "application/x-tex"),
+}
+
+
+def write(graph: Document | Dag, to: str = "text") -> str:
+    """The graph in one of the `FORMATS` that are text."""
+    document = Document(graph) if isinstance(graph, Dag) else graph
+    match to:
+        case "text":
+            return notation.write(document)
+        case "dot":
+            return dot.write(document)
+        case "dagitty":
+            return dagitty.write(document)
+        case "svg":
+            return embedded.into_svg(to_svg(document), document)
+        case "tikz":
+            return embedded.into_tex(to_tikz(document), document)
+        case "latex":
+            return _latex(document)
+    known = ", ".join(key for key in FORMATS if key != "png")
+    raise GraphError(f"{quote(to)} is not a text format. There are: {known}.")
+
+
+def export(graph: Document | Dag, to: str = "text") -> bytes:
+    """The contents of a file in any of the `FORMATS`."""
+    document = Document(graph) if isinstance(graph, Dag) else graph
+    if to == "png":
+        return embedded.into_png(to_png(document), document)
+    return write(document, to).encode()
+
+
+def _latex(document: Document) -> str:
+    """The formula alone, unless it hides something: θ and theta, for one, are set alike."""
+    tex = to_latex(document)
+    with suppress(GraphError):
+        if parse(tex) == document.dag:
+            return tex
+    return embedded.into_tex(tex, Document(document.dag, labels=document.labels))

@@ -1,0 +1,1 @@
+"""A graph drawn as SVG, PNG or TikZ, all from one `Scene`."""
