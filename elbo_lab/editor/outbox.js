@@ -13,6 +13,10 @@ export class Outbox {
     Object.assign(this, { session, acknowledged, transmit });
   }
 
+  holds(op) {
+    return this.waiting.some((edit) => edit.op === op);
+  }
+
   send(edit) {
     this.waiting.push(edit);
     this.flush();

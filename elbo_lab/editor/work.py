@@ -103,7 +103,8 @@ class Work:
         positions = arrange.after_typing(self.document, read)
         asked = replace(read, positions=positions, question=self.document.question)
         work = self.restructured(asked, typed)
-        part = None if self.part is None else {}  # which part matters is decided anew
+        # Which part matters is decided anew.
+        part: dict[str, Point] | None = None if self.part is None else {}
         return replace(work, document=replace(work.document, notes=read.notes), part=part)
 
     def _pasting(self, read: Document, typed: str) -> "Work":

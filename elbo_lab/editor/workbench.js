@@ -12,7 +12,7 @@ import { Namer } from "./namer.js";
 import { anticipate, Outbox } from "./outbox.js";
 import { Question } from "./question.js";
 import { keep, lacksTables, recall } from "./storage.js";
-import { watchTextBox } from "./textbox.js";
+import { steadyTextBox, watchTextBox } from "./textbox.js";
 
 const NOT_KEPT = "This browser will not store the graph, so download it before you reload.";
 
@@ -54,10 +54,10 @@ class Workbench {
     this.verdict = region("verdict", "Verdict", { tabindex: 0, "aria-live": "polite" });
     this.tabs = region("tabs", "Explanations");
     this.panel = region("panel", "Explanation", { tabindex: 0 });
-    const stage = html("div", { class: "stage" }, this.toolbar, this.drawing.element, this.bar.element);
-    const side = html("div", { class: "side" }, this.question.element, this.verdict, this.tabs, this.panel);
-    const grid = html("div", { class: "grid" }, stage, this.factors, side);
-    this.element = html("div", { class: "workbench" }, grid, this.help);
+    const box = (kind, ...parts) => html("div", { class: kind }, parts);
+    const stage = box("stage", this.toolbar, this.drawing.element, this.bar.element);
+    const side = box("side", this.question.element, this.verdict, this.tabs, this.panel);
+    this.element = box("workbench", box("grid", stage, this.factors, side), this.help);
   }
 
   listen() {
@@ -71,6 +71,7 @@ class Workbench {
     }
     this.element.addEventListener("mouseleave", () => this.light(null));
     document.addEventListener("keydown", (event) => this.key(event));
+    steadyTextBox();
     watchTextBox((text) => {
       this.typing = text;
       this.store();
@@ -129,10 +130,10 @@ class Workbench {
   }
 
   store() {
-    const waitingFor = (op) => this.outbox.waiting.some((edit) => edit.op === op);
-    if (waitingFor("restore")) return;
+    if (this.outbox.holds("restore")) return;
     this.stored = keep(this.data.kept, this.typing);
-    if (lacksTables(this.data.kept) && !waitingFor("send_tables")) this.send({ op: "send_tables" });
+    const missing = lacksTables(this.data.kept) && !this.outbox.holds("send_tables");
+    if (missing) this.send({ op: "send_tables" });
   }
 
   /** Keep in view the nodes that came from the text box or from undo. */
@@ -157,7 +158,8 @@ class Workbench {
   showText() {
     const { data, send } = this;
     const atRisk = !this.stored && !data.kept.linked ? [{ kind: "problem", parts: [NOT_KEPT] }] : [];
-    showLines(this.message, [...data.message, ...atRisk], send);
+    const message = this.outbox.holds("restore") ? [] : [...data.message, ...atRisk];
+    showLines(this.message, message, send);
     for (const name of ["extent", "factors", "verdict", "tabs", "panel"]) {
       showLines(this[name], data[name], send);
     }

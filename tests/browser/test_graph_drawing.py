@@ -10,7 +10,9 @@ from tests.browser.editor_page import LECTURE, EditorPage
 
 def agree(editor, edges):
     assert editor.edges() == edges
-    expect(editor.box).to_be_visible()
+    for parent, child in edges:
+        expect(editor.box).to_have_value(re.compile(f"{parent} -> {child}"))
+    expect(editor.box).to_have_value(re.compile(f"^([^>]*>){{{len(edges)}}}[^>]*$"))
     assert set(graphs.parse(editor.box.input_value()).edges) == edges
 
 
@@ -134,3 +136,5 @@ def test_typing_and_drawing_in_turn(visit):
     expect(editor.page.get_by_test_id("stAlertContentError")).to_contain_text("Line 2")
     expect(editor.box).to_have_value("D -> E\nE ->")
     assert editor.edges() == {("D", "E"), ("E", "F"), ("F", "G")}
+    editor.press("Clear")
+    expect(editor.box).to_have_value("")
