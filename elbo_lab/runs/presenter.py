@@ -111,7 +111,7 @@ def _show_link(page: str, me: Visitor) -> None:
         query["replica"] = replica
     link = links.absolute(page, query)
     st.markdown("You are presenting: your runs never queue. The hall can watch them here.")
-    code = segno.make_qr(link, error="m").png_data_uri(scale=6, border=4)
+    code = segno.make_qr(link, error="m").png_data_uri(scale=8, border=4)
     st.markdown(f"![QR code of the watch link]({code})")
     st.code(link, language=None, wrap_lines=True)
     st.button("Stop presenting", on_click=service().stop_presenting, args=(me,))

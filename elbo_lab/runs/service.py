@@ -178,9 +178,12 @@ class RunService:
     def counts(self) -> dict[str, int]:
         with self._lock:
             states = Counter(run.state for run in self._runs.values())
-            totals = {"visitors": self._visitors, "runs": self._runs, "workers": self._pool.workers}
-            counts = {name: len(members) for name, members in totals.items()}
-            return counts | {state.value: states[state] for state in State}
+            return {
+                "visitors": len(self._visitors),
+                "runs": len(self._runs),
+                "workers": len(self._pool.workers),
+                **{state.value: states[state] for state in State},
+            }
 
     def close(self) -> None:
         self._closed.set()

@@ -144,8 +144,12 @@ def listen(pipe: BinaryIO, requests: SimpleQueue[Request], folder: Path) -> None
             while True:
                 requests.put(pickle.load(pipe))
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
-        os._exit(0)
+        leave(folder)
+
+
+def leave(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
 
 
 def main() -> None:
@@ -159,7 +163,7 @@ def main() -> None:
             outgoing.flush()
 
     folder = Path(tempfile.mkdtemp(prefix="elbo-lab-"))
-    signal.signal(signal.SIGTERM, lambda *_: (shutil.rmtree(folder, True), os._exit(0)))
+    signal.signal(signal.SIGTERM, lambda *_: leave(folder))
     requests: SimpleQueue[Request] = SimpleQueue()
     threading.Thread(target=listen, args=(incoming, requests, folder), daemon=True).start()
     Worker(Shelf(folder), send).serve(requests)

@@ -125,25 +125,26 @@ def widgets(settings: Settings) -> None:
 
 
 def _key(name: str) -> str:
-    return f"train_{name}"
+    return f"train_{name}_{st.session_state.get(f'train_{name}_edition', 0)}"
 
 
 def _widget(name: str, settings: Settings, width: int = 200) -> None:
-    field, key = FIELDS[name], _key(name)
-    value = settings.as_text()[name] if field.type is tuple else getattr(settings, name)
-    st.session_state.train_shown[name] = value
-    if st.session_state.get(key) != value:  # needless writes would undo what is being typed
-        st.session_state[key] = value
+    field, state = FIELDS[name], st.session_state
+    value: Any = settings.as_text()[name] if field.type is tuple else getattr(settings, name)
+    state.train_shown[name] = value
+    if state.get(_key(name), value) != value:
+        # A widget in a closed menu never hears of a value set through the session, so replace it.
+        state[f"train_{name}_edition"] = state.get(f"train_{name}_edition", 0) + 1
     label = field.label if name == "beta" else field.label[0].upper() + field.label[1:]
-    common: dict[str, Any] = {"key": key, "help": field.help, "width": width}
+    common: dict[str, Any] = {"key": _key(name), "help": field.help, "width": width}
     if name == "dataset":
-        st.selectbox(label, list(DATASETS), format_func=lambda n: DATASETS[n].title, **common)
+        names = list(DATASETS)
+        st.selectbox(label, names, names.index(value), lambda n: DATASETS[n].title, **common)
     elif field.type is bool:
-        st.toggle(label, **common)
+        st.toggle(label, bool(value), **common)
     elif field.type is tuple:
-        st.text_input(label, max_chars=60, **common)
+        st.text_input(label, value, max_chars=60, **common)
     else:
         low, high, step = map(field.type, (field.low, field.high, STEPS.get(name, 1)))
-        st.number_input(
-            label, low, high, step=step, format="%g" if field.type is float else "%d", **common
-        )
+        digits = "%g" if field.type is float else "%d"
+        st.number_input(label, low, high, value, step, digits, **common)

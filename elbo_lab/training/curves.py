@@ -15,7 +15,7 @@ Chart = dict[str, Any]
 
 STEEP_SHARE = 0.05  # of a run: its first steps may leave the chart, or they would flatten the rest
 BOUND = "importance-weighted bound"
-KEPT_LINES = tuple(
+KEPT_LINES: tuple[Chart, ...] = tuple(
     {"color": palette.CLASSES[colour], "dash": dash, "width": 2}
     for colour, dash in ((6, "dash"), (2, "dashdot"), (8, "longdash"), (9, "longdashdot"))
 )
@@ -80,7 +80,7 @@ def training_curves(
         (f"{prose.escape_plotly(name)}: test", curves, line)
         for (name, curves), line in zip(kept.items(), KEPT_LINES, strict=False)
     ]
-    splits = [
+    splits: list[tuple[str, str, Chart]] = [
         (f"{prefix}test", "", {"width": 2.5}),
         (f"{prefix}train", "train_", {"width": 1.3, "dash": "dot"}),
     ]
@@ -91,6 +91,7 @@ def training_curves(
         "margin": {"l": 62, "r": 8, "t": 26, "b": 38},
         "modebar": {"orientation": "v"},
         "showlegend": True,
+        "legend": {"tracegroupgap": 0, "font": {"size": 12}},
         "annotations": [],
     }
     for quantity, direction, panel, domain in PANELS:

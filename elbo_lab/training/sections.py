@@ -1,5 +1,7 @@
 """The parts of the page around the board that stand still while a run trains."""
 
+from functools import partial
+
 import streamlit as st
 
 import vae_core
@@ -194,7 +196,7 @@ def files(bench: Bench) -> None:
         for label, method, name, mime in downloads:
             st.download_button(
                 label,
-                lambda method=method: run.ask(method) if run else b"",
+                partial(run.ask, method) if run else b"",
                 f"vae-{name}",
                 mime,
                 on_click="ignore",

@@ -139,6 +139,27 @@ def test_a_changed_setting_neither_discards_nor_mislabels_the_run(visit):
     wait_for_curves(page, "ELBO, test")
 
 
+def test_the_folded_settings_show_their_values_and_follow_the_run(visit):
+    page = visit(f"{SMALL}&seed=7")
+    press(page, "Step")
+    wait_for_steps(page, 0)
+    press(page, "More settings")
+    expect(page.get_by_role("textbox", name="Hidden layers")).to_have_value("16")
+    for label, value in ("Seed", "7"), ("Learning rate", "0.003"), ("Batch size", "128"):
+        expect(page.get_by_role("spinbutton", name=label)).to_have_value(value)
+    for seed in "89":
+        type_setting(page, "Seed", seed)
+        expect(page.get_by_text(f"a new run with seed = {seed}, and")).to_be_attached()
+    page.keyboard.press("Escape")
+    press(page, "Put the settings back")
+    expect(page).to_have_url(re.compile("seed=7"))
+    press(page, "More settings")
+    expect(page.get_by_role("spinbutton", name="Seed")).to_have_value("7")
+    page.keyboard.press("Escape")
+    press(page, "Step")
+    wait_for_steps(page, 1)
+
+
 def test_a_link_is_held_to_the_servers_limits(visit):
     page = visit("train?hidden=512,512,512")
     expect(page.get_by_text("this server allows")).to_be_visible()
