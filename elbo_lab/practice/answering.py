@@ -28,16 +28,13 @@ def ask(question: AnyQuestion, work: Work) -> None:
 
 
 def _choose(work: Work, options: Mapping[str, Any]) -> None:
-    def hand_in(answer: Any) -> None:
-        work.answer, work.checked = answer, True
-
     with st.container(horizontal=True):
         for place, (label, answer) in enumerate(options.items()):
             st.button(
                 label,
                 key=f"practice_option_{place}",
                 type="primary" if answer == work.answer else "secondary",
-                on_click=hand_in,
+                on_click=work.hand_in,
                 args=(answer,),
                 width="stretch",
             )
@@ -58,12 +55,13 @@ def _type(work: Work, label: str, example: str) -> None:
             autocomplete="off",
         )
         if st.form_submit_button("Check", type="primary"):
-            work.answer, work.checked = typed, True
+            work.hand_in(typed)
 
 
 def _take_from_canvas(work: Work, *, drawing: bool) -> None:
     def check() -> None:
         _read_canvas(work)
+        work.hand_in(work.answer)
         work.checked = not on_show
 
     _read_canvas(work)

@@ -24,6 +24,11 @@ class Work:
         """A key that lasts as long as the question is on the page."""
         return f"practice_{widget}_{self.place.name}"
 
+    def hand_in(self, answer: Any) -> None:
+        """The mark takes the place of the model answer, if that is on show."""
+        self.answer, self.checked = answer, True
+        st.session_state[self.key("reveal")] = False
+
     def revise(self, answer: Any) -> None:
         if answer != self.answer:
             self.answer, self.checked = answer, False

@@ -133,6 +133,16 @@ def test_an_unreadable_answer_costs_nothing_and_stays_text(visit):
     expect(score(page, "parents")).to_contain_text("1 of 1")
 
 
+def test_looking_at_the_answer_first_counts_as_a_miss(visit):
+    page, question = open_question(visit, "order")
+    page.get_by_text("Show the answer").click()
+    expect(feedback(page)).to_contain_text(question.answer)
+    page.get_by_label("The nodes in order").fill(question.answer)
+    press(page, "Check")
+    expect(feedback(page)).to_contain_text("Right.")
+    expect(score(page, "order")).to_contain_text("0 of 1")
+
+
 def test_by_keyboard_alone(visit):
     page, question = open_question(visit, "separator", level=3)
 
