@@ -28,13 +28,19 @@ def play(name: str, story: object, frames: int, draw: Callable[[int], None]) -> 
     if key not in st.session_state or st.session_state[key].story != story:
         st.session_state[key] = _Playhead(story)
     playhead: _Playhead = st.session_state[key]
-    playing = playhead.position < last
 
-    @st.fragment(run_every=FRAME_SECONDS if playing else None)
-    def show_frame() -> None:
-        if playing and playhead.position >= last:
-            st.rerun()  # only a run of the whole page stops the fragment's timer
-        draw(min(int(playhead.position), last))
+    @st.fragment(run_every=FRAME_SECONDS)
+    def moving() -> None:
+        if playhead.position >= last:
+            st.rerun()  # to put `still` in this fragment's place, which stops its timer
+        draw(int(playhead.position))
         playhead.advance()
 
-    show_frame()
+    @st.fragment  # in the same place as `moving`, so that the charts are kept
+    def still() -> None:
+        draw(last)
+
+    if playhead.position < last:
+        moving()
+    else:
+        still()

@@ -97,3 +97,19 @@ def test_draws_on_a_phone_from_a_link_with_a_slip(visit):
     expect(reading(page, "mean of the terms")).not_to_have_text(before)
     expect(page).to_have_url(re.compile("mc_seed=1"))
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_moving_a_slider_ends_the_optimisers_film_and_its_timer(visit):
+    page = visit("elbo?mu=-3&sigma=2")
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.reload()
+    page.get_by_role("button", name="Optimise φ").click()
+    expect(page).to_have_url(re.compile(r"mu=1\.2"))
+    page.get_by_role("slider", name="Width σ of q").press("End")
+    expect(reading(page, "KL to prior")).to_have_text("1.5269")
+    settle(page)
+    so_far = len(sent)
+    page.wait_for_timeout(2000)
+    assert len(sent) - so_far < 5
+    expect(reading(page, "KL to prior")).to_have_text("1.5269")

@@ -18,6 +18,7 @@ OS = np.linspace(-5, 12, 137)
 TRAINED = ("Nothing", "Encoder", "Encoder and decoder")
 
 
+@st.fragment
 def show() -> None:
     st.markdown(
         "Six observations share one decoder, with a weight and a bias θ = (w, b), and each has its "

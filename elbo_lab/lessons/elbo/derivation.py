@@ -48,6 +48,7 @@ LINES = {
 }
 
 
+@st.fragment
 def show() -> None:
     opening = st.empty()
     stepper, sliders, decoder = st.columns([2.4, 2, 1], gap="medium", vertical_alignment="center")

@@ -20,6 +20,7 @@ DEPTH = 4  # nats shown below log p(o)
 CLIMB = "elbo:climb"
 
 
+@st.fragment
 def show() -> None:
     opening = st.empty()
     sliders, button, decoder = st.columns([3.4, 0.8, 1], gap="medium", vertical_alignment="bottom")

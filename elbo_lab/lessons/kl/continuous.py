@@ -14,6 +14,7 @@ from vae_core.lessons.divergence import SampledKL, integrand, integrated_kl, sam
 S = np.linspace(-6, 6, 241)
 
 
+@st.fragment
 def show() -> None:
     st.markdown(
         rf"For densities the sum becomes an area, which is also an average over draws from "

@@ -17,6 +17,7 @@ TALLEST = 0.8  # a larger term is cut off here; its label still gives its value
 HEIGHT = 250
 
 
+@st.fragment
 def show() -> None:
     st.markdown(
         rf"How badly does ${TEX_Q}$ describe outcomes that really follow ${TEX_P}$? "

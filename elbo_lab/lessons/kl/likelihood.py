@@ -27,6 +27,7 @@ TEX_SOURCE, TEX_MODEL = P.tex("p^*"), Q.tex(r"p_\theta")
 KL_NAME, LOSS_NAME = "KL(p*‖p<sub>θ</sub>)", "−E[log p<sub>θ</sub>(o)]"
 
 
+@st.fragment
 def show() -> None:
     st.markdown(
         rf"Data comes from ${TEX_SOURCE}$ = N(1, 0.5²), and our model is ${TEX_MODEL}$ = N(θ, 1). "

@@ -18,6 +18,7 @@ S = np.linspace(-6, 6, 241)
 USED_BY = {FORWARD: "as in maximum likelihood", REVERSE: "as in a VAE’s encoder"}
 
 
+@st.fragment
 def show() -> None:
     st.markdown(
         rf"No Gaussian ${TEX_Q}$ can match this ${TEX_P}$. Make each KL as small as you can by "

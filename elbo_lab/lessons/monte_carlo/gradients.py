@@ -11,6 +11,7 @@ from elbo_lab.palette import EVIDENCE, PRIOR, RECONSTRUCTION
 from vae_core.lessons.monte_carlo import reparameterised, score_function
 
 
+@st.fragment
 def show() -> None:
     st.markdown(
         "Training needs the *gradient* of reconstruction with respect to q. Here are two ways "

@@ -13,6 +13,7 @@ from vae_core.lessons import Gaussian, bound
 from vae_core.lessons.monte_carlo import Draws, draw
 
 
+@st.fragment
 def show() -> None:
     st.markdown(
         f"{describe(MODEL, OBSERVATION)} Reconstruction is an average over ${Q.tex('q')}$, so "

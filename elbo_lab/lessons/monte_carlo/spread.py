@@ -17,6 +17,7 @@ from vae_core.lessons.monte_carlo import Estimator, reconstruction
 MEASURED_AT = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100])
 
 
+@st.fragment
 def show() -> None:
     st.markdown(
         f"One estimate may be lucky, so make {shared.REPEATS:,} of them, each from L draws of "
