@@ -1,5 +1,6 @@
 """bnlearn model strings: each node in brackets, with its parents after a bar."""
 
+import unicodedata
 from typing import TYPE_CHECKING
 
 from graphs.document import Document
@@ -31,7 +32,7 @@ class _ModelStringReader(Reader):
         self.described: set[str] = set()
 
     def on_name(self, name: "Token") -> str:
-        return self.draft.add_node(name.strip(), name.line)
+        return self.draft.add_node(unicodedata.normalize("NFC", name.strip()), name.line)
 
     def on_family(self, bracket: "Token", node: str, *parents: str) -> None:
         if node in self.described:

@@ -75,10 +75,11 @@ def _without_opening(text: str, filename: str) -> str:
         return "dagitty"
     if _ARROW.search(bare) or "[" in bare or "{" in bare:
         return "text"
-    has_rows = "\n" in text.strip() and (edge_list.has_header(text) or _has_two_columns(bare))
+    has_rows = "\n" in text.strip() and (edge_list.has_header(text) or _has_columns(bare))
     return "csv" if is_table or has_rows else "text"
 
 
-def _has_two_columns(text: str) -> bool:
+def _has_columns(text: str) -> bool:
     rows = [row for row in text[:20_000].split("\n")[:20] if row.strip(" _")]
-    return len(rows) > 1 and all(len(re.split("[,;\t]", row.strip())) == 2 for row in rows)
+    widths = {len(re.split("[,;\t]", row.strip().removesuffix(";"))) for row in rows}
+    return len(rows) > 1 and len(widths) == 1 and widths != {1}

@@ -24,7 +24,8 @@ from graphs.names import unquoted
 if TYPE_CHECKING:
     from lark import Token
 
-_USED = {"label", "shape", "pos", "class", "style", "dir", "arrowhead", "arrowtail", "bb"}
+_USED = {"label", "shape", "pos", "class", "style", "color", "dir", "arrowhead", "arrowtail", "bb"}
+_NO_COLOUR = ("invis", "transparent", "none")
 _LONGEST_VALUE = 10 * MAX_NAME_LENGTH
 
 
@@ -180,7 +181,7 @@ class _DotReader(Reader):
                 self._add_edges(left, arrow, right, drawn)
 
     def _arrow_drawn(self, attributes: Mapping[str, _Id]) -> str:
-        if "invis" in _value(attributes, "style"):
+        if "invis" in _value(attributes, "style") or _value(attributes, "color") in _NO_COLOUR:
             return "INVISIBLE"
         direction = _value(attributes, "dir")
         if direction not in ("forward", "back", "both", "none"):

@@ -50,11 +50,16 @@ def read(text: str) -> Document:
     for line, ends in pairs:
         if any("\n" in name for name in ends):
             raise GraphError("A name runs over several lines. Is a quote left open?", line)
+        if "".join(ends).rstrip(":").lower() in ("total", "sum") and not all(ends):
+            draft.notes.append(f"Line {line} was taken for a row of totals, and left out.")
+            continue
         names = [draft.add_node(name, line) for name in ends if name]
         if len(names) == 2:
             draft.add_edges(names[:1], names[1:], line)
         else:
             alone |= dict.fromkeys(names)
+    if not draft.nodes:
+        raise GraphError(f"There are no rows of edges. {_ADVICE}")
     _check_cells(draft)
     joined = set(chain.from_iterable(draft.edges))
     if lone := [name for name in alone if name not in joined]:

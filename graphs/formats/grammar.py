@@ -72,11 +72,12 @@ class Reader:
     def _syntax_error(self, text: str, position: int) -> GraphError:
         before = text[:position].rpartition("\n")[2][-200:]
         after = text[position : position + 200].partition("\n")[0]
+        seen = before.strip() if len(before.strip()) <= 30 else "…" + before.strip()[-30:]
         if after.strip():
-            where = f" after {quote(before.strip()[-30:])}" if before.strip() else ""
+            where = f" after {quote(seen)}" if seen else ""
             problem = f"Did not expect {quote(after.split()[0])}{where}."
         else:
-            problem = f"Something is missing after {quote(before.strip()[-30:])}."
+            problem = f"Something is missing after {quote(seen)}."
         line = text.count("\n", 0, position) + 1
         return GraphError(f"{problem} {self.hint(before, after)}", line)
 

@@ -47,6 +47,7 @@ NOTATION = [
     ("A -> B, C", "A>B A>C"),
     ("A -> B,\nB -> C,", "A>B B>C"),
     ("A, B, C", "A B C"),
+    ("A;\nB;\n", "A B"),
     ("{A\n B} -> C", "A>C B>C"),
     ("X -> X' -> X’’; X′ -> Y", "X'>X'' X'>Y X>X'"),
     ("s_{t-1} -> s_{t}; s_t -> o_t; \\theta -> o_t", "s_t>o_t s_{t-1}>s_t theta>o_t"),
@@ -80,6 +81,7 @@ DOT = [
     ('digraph { "a" + "b" -> "c\\\nd" -> -1.5 }', "ab>cd cd>-1.5"),
     ('digraph { label="a -> b"; "node" -> nodes [label="x -> y"] }', "node>nodes"),
     ("graph { a -- b [dir=forward] }", "a>b"),
+    ("digraph { a -> b [color=transparent] }", "a b"),
     ("digraph { a -> b [dir=both] }", "U_1>a U_1>b"),
     ("digraph { a -> b [dir=both, arrowhead=none] }", "b>a"),
 ]
@@ -100,6 +102,7 @@ TABLES = [
     (" From node , To node \n A , B \nZ,\n", "A>B Z"),
     ("from,to\nA,B\nfrom,to\nB,C", "A>B B>C"),
     ("Rain,Wet\nHose,Wet\n", "Hose>Wet Rain>Wet"),
+    ("from,to,weight\nA,B,2\nTotal,,2", "A>B"),
     ("A -> B", "A>B"),
 ]
 
@@ -166,6 +169,7 @@ def test_edge_lists(text, expected):
         ('{"edges": []}', "JSON"),
         ('<?xml version="1.0"?><BIF/>', "XML"),
         ("<svg></svg>", "picture"),
+        ("A,B,0.5\nB,C,1", "which columns"),
         ("A,B\nC,D", "header or an edge"),
     ],
 )
@@ -182,6 +186,7 @@ def test_text_that_is_refused(text, message):
         ("from,to\nA,B\nB;C\n", "Line 3"),
         ('from,to\nA,B\n"A, B",C\n', "several nodes"),
         ('from,to\nA,"B\nB,C\n', "quote"),
+        ("from,to\n", "no rows"),
         ("from,to\nA,NA\n", "“NA”"),
         ("Source,Target,Type\nA,B,Undirected\n", "directed"),
     ],
