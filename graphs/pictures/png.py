@@ -27,6 +27,7 @@ def to_png(document: Document) -> bytes:
         node_attr={"fixedsize": "true", "fontname": "Helvetica", "fontsize": "14.5", "margin": "0"},
         edge_attr={"color": INK, "penwidth": "1.5"},
     )
+    dot.attr(outputorder="edgesfirst")
     if part is not whole:
         part = relevant_part(whole, question.a, question.b, question.given)
         dot.attr(label=f"{len(part.nodes)} of the graph's {len(whole.nodes):,} nodes")
