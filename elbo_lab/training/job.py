@@ -96,7 +96,9 @@ class VaeJob:
             self.trainer.extend(epochs)
 
     def _frame(self, points: list[Point]) -> Frame:
-        trainer = self.trainer
+        trainer, exact = self.trainer, is_exact(self.trainer.model)
+        # A blown-up decoder gets only the bound, which must not be drawn as log p(o).
+        gaps = [gap for gap in trainer.history.gaps if gap.exact == exact]
         return {
             "settings": trainer.settings,
             "steps": trainer.steps,
@@ -104,8 +106,8 @@ class VaeJob:
             "progress": trainer.progress,
             "seen": trainer.seen,
             "curves": curves(points),
-            "gaps": gap_curves(trainer.history.gaps),
-            "exact": is_exact(trainer.model),
+            "gaps": gap_curves(gaps),
+            "exact": exact,
             **self._views.facts,
             **self._views.quick(),
             **self._slow_views,

@@ -19,25 +19,26 @@ from vae_core import GapPoint, Point, Trainer
 from vae_core.datasets import SIDE
 from vae_core.elbo import kl_to_prior
 from vae_core.evidence import GAP_ROWS, density_grid
+from vae_core.history import Record
 
 IMAGES_ACROSS, SAMPLE_ROWS = 10, 2
-CURVE_POINTS = 200
+CURVE_POINTS, GAP_POINTS = 160, 40
 POINTS_SHOWN = 200
 COLUMNS_SHOWN = 20
 MAP_POINTS = 500
 DENSITY_PIXELS = 64
 
 
-def thinned(points: Sequence[Point]) -> Sequence[Point]:
-    """Return at most CURVE_POINTS, so that an old run is as quick to draw as a young one.
+def thinned(points: Sequence[Record], most: int = CURVE_POINTS) -> Sequence[Record]:
+    """Return at most so many points, so that an old run is as quick to draw as a young one.
 
     They are the first in each stretch of √step. The stretches widen only now and then, so the
     choice stays the same from one frame to the next.
     """
-    if len(points) <= CURVE_POINTS:
+    if len(points) <= most:
         return points
     at = np.sqrt([point.step for point in points[:-1]])
-    width = 1.2 ** np.ceil(np.log(at[-1] / (CURVE_POINTS - 2)) / np.log(1.2))
+    width = 1.2 ** np.ceil(np.log(at[-1] / (most - 2)) / np.log(1.2))
     firsts = np.unique(at // width, return_index=True)[1]
     return [*(points[index] for index in firsts), points[-1]]
 
@@ -55,8 +56,8 @@ def curves(points: Sequence[Point]) -> dict[str, NDArray[np.float64]]:
 
 
 def gap_curves(gaps: Sequence[GapPoint]) -> dict[str, NDArray[np.float64]]:
-    names = ("epoch", "log_evidence", "elbo")
-    return {name: np.array([getattr(gap, name) for gap in gaps]) for name in names}
+    names, shown = ("epoch", "log_evidence", "elbo"), thinned(gaps, GAP_POINTS)
+    return {name: np.array([getattr(gap, name) for gap in shown]) for name in names}
 
 
 def picture(images: Tensor) -> str:

@@ -196,9 +196,16 @@ def test_a_long_history_is_drawn_with_few_points_that_mostly_stay_the_same():
     first = Trainer(SMALL).history.points[0]
     points = [replace(first, step=125 * n) for n in range(1, 401)]
     before, after = (views.thinned(points[:length]) for length in (399, 400))
-    assert 100 < len(after) <= views.CURVE_POINTS
+    assert views.CURVE_POINTS / 2 < len(after) <= views.CURVE_POINTS
     assert (after[0], after[-1]) == (points[0], points[-1])
     assert len(set(before) - set(after)) <= 1
+
+
+def test_a_bound_is_never_drawn_as_the_evidence():
+    job = make(SMALL)
+    job.trainer.history.add_gap(vae_core.GapPoint(1, 0.1, -1.0, -2.0, exact=True))
+    job.trainer.history.add_gap(vae_core.GapPoint(2, 0.2, -3.0, -4.0, exact=False))
+    assert job.frame()["gaps"]["log_evidence"].tolist() == [-1.0]
 
 
 def test_the_equation_adds_up_as_printed():
