@@ -31,7 +31,7 @@ def gaussian(
     widths: tuple[float, float],
 ) -> Gaussian:
     """Sliders for a mean within ±reach and a standard deviation, side by side."""
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns(2, gap="medium", wrap=False)
     with left:
         mean = slider(f"Mean μ of {name}", keys[0], (-reach, reach), default.mean, 0.05)
     with right:

@@ -68,12 +68,12 @@ def show() -> None:
     steps = list(zip(LINES.items(), derivation(model, o, q), strict=True))[:shown]
     with lines.container(key="derivation"):
         for place, ((rule, terms), values) in enumerate(steps):
-            formula, total, reason = st.columns([4.7, 1.1, 3], vertical_alignment="center")
+            reason, formula, total = st.columns([3, 4.7, 1.1], vertical_alignment="center")
+            reason.markdown(f"**{place + 1}.** {rule}")
             equals = "=" if place else r"\phantom{=}\;"
             formula.markdown(f"${equals}{_formula(terms, values)}$")
             with total:
                 readout(Reading(EVIDENCE, math.fsum(values), "total"))
-            reason.markdown(rule)
     with picture:
         (_, terms), values = steps[-1]
         _waterfall(terms, values)
@@ -112,21 +112,21 @@ def _waterfall(terms: list[Term], values: tuple[float, ...]) -> None:
     reach = figures.room_for(max(map(abs, levels)), 4)
     moves = zip(terms, levels, levels[1:], strict=False)
     arrows = {"textposition": "inside", "insidetextanchor": "end", "textangle": 0, "width": 0.6}
+    ceiling = {"name": EVIDENCE.name, "showlegend": True}
     plot(
         "derivation-terms",
         [
             figures.spans([term.name], [start], [end], term.quantity)
             | arrows
-            | {"text": "▲" if end > start else "▼"}
+            | {"text": "▲" if end > start else "▼", "showlegend": False}
             for term, start, end in moves
         ],
         {
             "barmode": "overlay",
-            "showlegend": False,
+            "showlegend": True,
             "xaxis": {"range": [-0.5, 2.5], "tickangle": 0},
             "yaxis": figures.axis("running total, nats", -1.1 * reach, 1.1 * reach),
-            "shapes": [figures.rule(EVIDENCE, y=levels[-1])],
-            "annotations": [figures.label("log p(o)", 0.5, levels[-1], EVIDENCE, yanchor="top")],
+            "shapes": [figures.rule(EVIDENCE, y=levels[-1]) | ceiling],
         },
         height=380,
         description="The terms of this line, laid end to end from 0, arrive at log p(o)",

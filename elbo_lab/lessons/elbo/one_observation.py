@@ -45,8 +45,8 @@ def show() -> None:
     notes(
         "The **gap** is a KL, so it is never negative, and the **ELBO** (evidence lower bound) "
         "never exceeds log p(o). A real model’s gap is out of reach, but its ELBO is not, and "
-        "raising one lowers the other. **Reconstruction** pulls q towards the s that explain o; "
-        "the **KL to prior** holds it back. The posterior is their best compromise.",
+        "a q that raises one lowers the other. **Reconstruction** pulls q towards the s that "
+        "explain o; the **KL to prior** holds it back. The posterior is their best compromise.",
         "Drag μ away, then press **Optimise φ**. What happens to log p(o)?",
         "Make q the prior (μ = 0, σ = 1). One KL is now 0; is the other?",
         "Switch to the nonlinear decoder and optimise: s and −s now explain o equally well.",
@@ -91,9 +91,9 @@ def _densities(model: Model, o: float, q: Gaussian) -> None:
     plot(
         "bound-densities",
         [
-            figures.curve(S, model.prior.density(S), PRIOR, "prior p(s)", "dot"),
-            figures.area(S, posterior, P, "true posterior p(s|o)"),
-            figures.curve(S, q.density(S), Q, "q(s|o)"),
+            figures.curve(S, model.prior.density(S), PRIOR, "prior", "dot"),
+            figures.area(S, posterior, P, "true posterior"),
+            figures.curve(S, q.density(S), Q),
         ],
         {
             "xaxis": figures.axis("s", S[0], S[-1]),

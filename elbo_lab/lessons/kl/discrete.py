@@ -52,7 +52,7 @@ def show() -> None:
 
 def _distribution(quantity: Quantity) -> list[float] | None:
     weights = []
-    for place, column in enumerate(st.columns(len(OUTCOMES))):
+    for place, column in enumerate(st.columns(len(OUTCOMES), wrap=False)):
         key = f"{quantity.name}{place + 1}"
         with column:
             label = f"Weight of {OUTCOMES[place]} in {quantity.name}"

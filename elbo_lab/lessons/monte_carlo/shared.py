@@ -39,7 +39,7 @@ def plot_histogram(
     centres, shares = histogram(estimates, *span, BINS)
     labels = [figures.label("exact", exact, 1, EVIDENCE, yref="paper")]
     if unseen := round((1 - shares.sum()) * len(estimates)):
-        corner = {"xref": "paper", "yref": "paper"}
+        corner = {"xref": "paper", "yref": "paper", "yanchor": "top"}
         labels.append(figures.label(f"{unseen} lie further out", 1, 1, quantity, **corner))
     top = figures.room_for(shares.max(), 0.14)
     plot(
