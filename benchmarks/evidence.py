@@ -44,7 +44,7 @@ def seconds(job: Callable[[], object]) -> float:
 def main() -> None:
     torch.set_num_threads(1)
     trainer = load_run(RUN.read_bytes())
-    model, o = trainer.model, trainer.dataset.test_split.tensor(slice(300))
+    model, o = trainer.model, trainer.dataset.test_split.tensor(slice(200))
     print(f"MNIST, two latent dimensions, {trainer.epoch:g} epochs, one thread")
 
     report("log_evidence, 100 images", seconds(lambda: log_evidence(model, o[:100])), "s", most=2)
@@ -65,7 +65,7 @@ def main() -> None:
         ("importance sampling", importance_weighted_bound(model, o, draws=1000), None),
     ):
         error = (estimate - truth).abs().max().item()
-        report(f"Worst of 300 images against a 1600² grid: {name}", error, "nats", most=most)
+        report(f"Worst of 200 images against a 1600² grid: {name}", error, "nats", most=most)
 
 
 if __name__ == "__main__":

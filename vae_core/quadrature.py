@@ -163,5 +163,5 @@ def _bend(p: Independent[Any], children: int) -> Tensor:
 
 def _from_siblings(values: Tensor, children: int) -> Tensor:
     """Each row less the mean of its family: (parents, children, features)."""
-    families = values.unflatten(0, (-1, children))
+    families: Tensor = values.unflatten(0, (-1, children))
     return families - families.mean(1, keepdim=True)
