@@ -32,7 +32,7 @@ def table(gaps: Mapping[str, float] | None, smallest: Mapping[Family, float]) ->
     head = (
         '<th>Encoder</th><th class="drawing">q(s<sub>t</sub> | …)</th>'
         '<th class="verdict">d-separation</th><th class="number gap">gap, nats</th>'
-        '<th class="number">best possible ◀</th>'
+        '<th class="number">◀&nbsp;best possible</th>'
     )
     rows = "".join(_row(f, gaps[f.name] if gaps else None, smallest[f]) for f in FAMILIES)
     return (
