@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 MAX_EXACT_LATENT = 2
 TOGETHER = 128  # observations that share one grid
-GAP_ROWS = 24  # test observations behind a point of the gap curve
+GAP_ROWS = 16  # test observations behind a point of the gap curve
 ELBO_DRAWS = 128
 IMPORTANCE_DRAWS = 500
 

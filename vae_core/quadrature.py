@@ -25,7 +25,7 @@ CELL_ERROR = 0.02  # the share of p(o) by which the midpoint rule may miss in on
 SMOOTH = 4.0  # a cell two standard deviations wide still sums a Gaussian to within 2%
 MAX_LEVELS = 18  # beyond this, float32 cannot tell neighbouring cells apart
 EFFORT = 2_000_000  # decoded values per observation and level; only a blown-up decoder needs more
-CHUNK = 256  # cells split at a time, so that their decoded images stay in the cache
+CHUNK = 128  # cells split at a time, so that their decoded images stay in the cache
 
 
 class TooRough(VaeError):
