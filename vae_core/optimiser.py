@@ -40,6 +40,9 @@ class Adam:
         }
 
     def climb(self) -> None:
+        # The moments of unused weights decay into denormal numbers, which many processors
+        # handle slowly. The flag belongs to the whole thread, so it is not left on.
+        torch.set_flush_denormal(True)
         adam(
             params=[self.weights],
             grads=[self.gradient],
@@ -56,3 +59,4 @@ class Adam:
             fused=True,
             maximize=True,
         )
+        torch.set_flush_denormal(False)

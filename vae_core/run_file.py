@@ -177,7 +177,7 @@ def _dataset(record: _Record, arrays: Arrays) -> Dataset:
         shaped = (
             labels.ndim == 1 and o.shape == (labels.size, len(table.columns)) and labels.size > 0
         )
-        typed = (o.dtype, labels.dtype) == (np.float32, np.uint8)
+        typed = o.dtype == np.float32 and labels.dtype == np.uint8
         if not (
             shaped
             and typed

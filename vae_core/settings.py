@@ -154,9 +154,8 @@ def _refusal(name: str, value: object) -> SettingsError:
 
 
 def _within(field: Field, value: Any, kind: type) -> bool:
-    return (
-        not isinstance(value, bool) and isinstance(value, kind) and field.low <= value <= field.high
-    )  # type: ignore[operator]
+    number = isinstance(value, kind) and not isinstance(value, bool)
+    return number and bool(field.low <= value <= field.high)
 
 
 def _checked(name: str, value: Any) -> Any:
