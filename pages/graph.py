@@ -37,11 +37,11 @@ def edit() -> None:
     """All that runs again after an edit."""
     files.receive_text(editor)  # first, since a click on the canvas is what ends the typing
     workbench.receive(editor)
-    address.publish(editor)
     with drawing:
         workbench.show(editor)
     with typing:
         files.text_box(editor)
+    address.publish(editor)
     numbers = st.expander("Check it with numbers", key="numbers", bind="query-params")
     if numbers.open:
         with numbers:

@@ -11,7 +11,7 @@ const BADGE = 9;
 const ANGLES = { A: 225, B: 315, "→": 90, "✎": 155, "×": 25 }; // degrees clockwise from the right
 const LEAST_SCALE = 0.6; // below this, badges would hide the neighbours
 
-export function button({ name, sign, key, run }, pressed) {
+export function button({ name, sign, key, pressed, run }) {
   const title = key ? `${name} (${key})` : name;
   const attributes = { title, "data-id": name, "aria-label": name, "aria-pressed": pressed };
   return html("button", { ...attributes, onclick: run }, sign ?? name);
@@ -24,21 +24,20 @@ export class SelectionBar {
     const { drawing } = editor;
     const view = drawing.selected;
     const title = view && (view.name ?? `${view.from.name} → ${view.to.name}`);
-    const role = view?.element.dataset.role;
-    const actions = particular(view, editor).map((action) => ({
-      ...action,
+    const held = view?.element.dataset.role;
+    const actions = particular(view, editor).map(({ name, key, role }) => ({
+      name,
+      key,
+      pressed: role && role === held,
       run: () => {
-        if (!action.role) drawing.focus(); // the next step is taken on the canvas
-        action.run();
+        if (!role) drawing.focus(); // the next step is taken on the canvas
+        particular(drawing.selected, editor).find((action) => action.name === name).run();
       },
     }));
-    if (view !== this.view) this.element.shown = null;
-    this.view = view;
-    refill(this.element, [title, role, actions.length], () =>
-      view
-        ? [html("b", {}, title), ...actions.map((a) => button(a, a.role && a.role === role))]
-        : [html("span", { class: "hint" }, "Pick a node or an edge to change it.")],
-    );
+    refill(this.element, [title, ...actions], (item) => {
+      if (!item) return html("span", { class: "hint" }, "Pick a node or an edge to change it.");
+      return item === title ? html("b", {}, title) : button(item);
+    });
   }
 }
 

@@ -3,7 +3,7 @@
 import { html } from "../components/canvas/dom.js";
 
 /** A part is plain text, a name as [base, subscript, italic], or a line of its own. */
-export function build(part, send) {
+function build(part, send) {
   if (typeof part === "string") return part;
   if (Array.isArray(part)) {
     const [base, subscript, italic] = part;
@@ -18,21 +18,25 @@ export function build(part, send) {
   return html("button", { ...attributes, onclick: () => send(edit) }, children);
 }
 
-/** Replace an element's content if `source` has changed, keeping the keyboard's place in it. */
-export function refill(element, source, content) {
-  const shown = JSON.stringify(source);
-  if (element.shown === shown) return false;
-  element.shown = shown;
+/** Give an element a child for each item. Only those that differ from last time are built anew,
+ *  and the keyboard keeps its place among them. */
+export function refill(element, items, create) {
   const focused = element.querySelector(":focus");
-  element.replaceChildren(...content());
-  if (focused) {
-    const controls = [...element.querySelectorAll("[data-id]")];
-    const same = controls.find((control) => control.dataset.id === focused.dataset.id);
-    (same ?? controls[0])?.focus({ preventScroll: true });
-  }
-  return true;
+  const children = [...element.children];
+  items.forEach((item, i) => {
+    const shown = JSON.stringify(item);
+    if (children[i]?.shown === shown) return;
+    const child = Object.assign(create(item), { shown });
+    if (children[i]) children[i].replaceWith(child);
+    else element.append(child);
+  });
+  for (const spare of children.slice(items.length)) spare.remove();
+  if (!focused || focused.isConnected) return;
+  const controls = [...element.querySelectorAll("[data-id]")];
+  const same = controls.find((control) => control.dataset.id === focused.dataset.id);
+  (same ?? controls[0])?.focus({ preventScroll: true });
 }
 
 export function showLines(element, lines, send) {
-  return refill(element, lines, () => lines.map((line) => build(line, send)));
+  refill(element, lines, (line) => build(line, send));
 }

@@ -23,11 +23,10 @@ export class Question {
   }
 
   show({ names, question }) {
-    const options = () => [new Option("add…", ""), ...names.map((name) => new Option(name, name))];
     for (const { role, members, menu } of this.rows) {
       const hadFocus = members.matches(":focus-within");
       showLines(members, question[role], this.send);
-      refill(menu, names, options);
+      refill(menu, ["", ...names], (name) => new Option(name || "add…", name));
       if (hadFocus && !question[role].length) menu.focus();
     }
   }

@@ -29,7 +29,8 @@ class Workbench {
   send = (edit) => {
     this.drawing.viewport.fitted &&= !["move", "add_node"].includes(edit.op);
     this.outbox.send(edit);
-    this.draw();
+    set(this.element, "data-waiting", this.outbox.waiting.length);
+    if (["move", "add_node", "rename"].includes(edit.op)) this.draw();
   };
 
   constructor() {
@@ -98,7 +99,7 @@ class Workbench {
     this.light(node ?? factor);
     const lit = node && this.factors.querySelector(".lit");
     if (lit) this.factors.scrollTop = lit.offsetTop - lit.offsetHeight;
-    this.hint.textContent = hint(this.drawing);
+    this.showHint();
   }
 
   light(name) {
@@ -152,7 +153,12 @@ class Workbench {
 
   showSelection() {
     this.bar.show(this);
-    this.hint.textContent = hint(this.drawing);
+    this.showHint();
+  }
+
+  showHint() {
+    const text = hint(this.drawing);
+    if (this.hint.textContent !== text) this.hint.textContent = text;
   }
 
   showText() {

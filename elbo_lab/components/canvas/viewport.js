@@ -6,6 +6,7 @@ const [LEAST_SCALE, MOST_SCALE] = [0.02, 4];
 
 export class Viewport {
   offset = { x: 0, y: 0 };
+  centre = { x: 0, y: 0 }; // of the frame; kept, since measuring forces a layout of the page
   scale = 1;
   fitted = true; // until the visitor pans or zooms, the drawing stays fitted as the frame resizes
   onChange = () => {};
@@ -13,11 +14,11 @@ export class Viewport {
 
   constructor(frame, layer, extent) {
     Object.assign(this, { frame, layer, extent });
-    new ResizeObserver(() => this.fitted && this.fit()).observe(frame);
+    new ResizeObserver(() => (this.fitted ? this.fit() : this.measure())).observe(frame);
   }
 
-  get centre() {
-    return { x: this.frame.clientWidth / 2, y: this.frame.clientHeight / 2 };
+  measure() {
+    this.centre = { x: this.frame.clientWidth / 2, y: this.frame.clientHeight / 2 };
   }
 
   /** Where in the frame a pointer event happened. */
@@ -35,6 +36,7 @@ export class Viewport {
   }
 
   fit() {
+    this.measure();
     const { left, right, top, bottom } = this.extent();
     const { x, y } = this.centre;
     const room = Math.min((2 * (x - MARGIN)) / (right - left), (2 * (y - MARGIN)) / (bottom - top));
