@@ -44,7 +44,7 @@ def describe(editor: Editor) -> dict[str, Any]:
     panel, marks = explanations.explain(subject)
     marks = _cycle(editor) or marks
     notes = {**dict.fromkeys(document.latent, "hidden"), **marks.notes}
-    marks = replace(marks, notes=notes, blocks=answer.blocks)
+    marks = replace(marks, notes=notes, blocks={} if marks.nodes else answer.blocks)
     return {
         "session": editor.session,
         "acknowledged": editor.acknowledged,

@@ -91,14 +91,14 @@ export class Drawing {
   }
 
   decorate() {
-    const nodes = this.nodeList;
+    const [nodes, taken] = [this.nodeList, [...this.nodeList]];
     const ends = new Map(nodes.map((node) => [node, []]));
     for (const edge of this.edges.values()) {
       ends.get(edge.from).push(edge.ends[0]);
       ends.get(edge.to).push(edge.ends[1]);
     }
     const inView = (...box) => this.viewport.shows(...box);
-    for (const node of nodes) node.decorate(ends.get(node), nodes, inView);
+    for (const node of nodes) node.decorate(ends.get(node), taken, inView);
   }
 
   edgesAt(node) {

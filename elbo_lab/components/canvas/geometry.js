@@ -79,9 +79,10 @@ export function beside(node, degrees, gap) {
   return { x: node.x + stretch + (RADIUS + gap) * dx, y: node.y + (RADIUS + gap) * dy };
 }
 
-/** The first candidate that is `room` clear of all the points, or else the clearest. */
+/** The first candidate that is `room` clear of all the points and nodes, or else the clearest. */
 export function clearest(candidates, points, room) {
-  const clear = (c) => Math.min(room, ...points.map((p) => Math.hypot(p.x - c.x, p.y - c.y)));
+  const gap = (p, c) => ("reach" in p ? distance(p, c) - 8 : Math.hypot(p.x - c.x, p.y - c.y));
+  const clear = (c) => Math.min(room, ...points.map((p) => gap(p, c)));
   return candidates.reduce((best, candidate) => (clear(candidate) > clear(best) ? candidate : best));
 }
 

@@ -68,7 +68,8 @@ export class NodeView {
     this.moveTo({ x, y });
   }
 
-  /** Put the tag and the note where they hide none of `ends`, the points where edges arrive. */
+  /** Put the tag and the note where they hide none of `ends`, the points where edges arrive.
+   *  The note's place joins `others`, the nodes and notes that later ones keep away from. */
   decorate(ends, others, inView) {
     const tag = clearest(TAG_ANGLES.map((angle) => beside(this, angle, 3)), ends, 20);
     set(this.badge, "transform", `translate(${tag.x - this.x} ${tag.y - this.y})`);
@@ -81,6 +82,7 @@ export class NodeView {
     const spots = whole.length ? whole : around;
     const taken = [...ends, ...others.filter((other) => other !== this)];
     const { x, y } = clearest(spots, this.tag.textContent ? [...taken, tag] : taken, 2 * RADIUS);
+    others.push({ x, y });
     const top = y + 4 - 5.5 * (rows.length - 1);
     const spans = rows.map((row, i) => svg("tspan", { x, y: top + 11 * i }, `${row} `));
     this.note.replaceChildren(...spans);
