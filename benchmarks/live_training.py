@@ -7,12 +7,13 @@ import json
 import time
 from dataclasses import replace
 
+import numpy as np
 import torch
 from playwright.sync_api import Page
 
 from benchmarks.harness import chromium, report, serve, settle
 from elbo_lab.training.board import compose
-from elbo_lab.training.job import make
+from elbo_lab.training.job import VaeJob, make
 from vae_core import GapPoint, Settings, Trainer
 
 SECONDS = 15
@@ -50,8 +51,8 @@ def watch_a_run(page: Page, url: str) -> list[dict[str, float]]:
     return refreshes
 
 
-def refresh_cost(seconds: float, speed: float) -> tuple[float, int]:
-    """Return the milliseconds and bytes of a refresh, given the history of so long a run."""
+def aged(seconds: float, speed: float) -> VaeJob:
+    """Return a job with as much history as so long a run would have."""
     job = make(Settings())
     history, batch = job.trainer.history, job.trainer.settings.batch_size
     for _ in range(1500):
@@ -62,12 +63,13 @@ def refresh_cost(seconds: float, speed: float) -> tuple[float, int]:
         history.add(replace(recent, step=step, epoch=step / per_epoch))
     for step in range(1, round(seconds * steps_a_second), 3 * steps_a_second):
         history.add_gap(GapPoint(step, step / per_epoch, -130.123, -135.456, exact=True))
-    costs = []
-    for _ in range(100):
-        start = time.thread_time()
-        text = json.dumps(compose(None, [], job.frame(), "Training", (0, 1)), separators=(",", ":"))
-        costs.append(time.thread_time() - start)
-    return 1000 * sorted(costs)[50], len(text)
+    return job
+
+
+def refresh_milliseconds(job: VaeJob) -> float:
+    start = time.thread_time()
+    json.dumps(compose(None, [], job.frame(), "Training", (0, 1)))
+    return 1000 * (time.thread_time() - start)
 
 
 def main() -> None:
@@ -96,9 +98,10 @@ def main() -> None:
     report("From Start to a drawn test ELBO above -160", climbed, "s", most=10)
     report("Server and worker with one run (PSS)", megabytes, "MB", most=600)
 
-    (young, young_size), (old, old_size) = (refresh_cost(age, on_page) for age in (60, 3600))
-    report(f"Making a refresh after a minute ({young_size / 1000:.0f} kB)", young, "ms")
-    report(f"Making a refresh after an hour ({old_size / 1000:.0f} kB)", old, "ms")
+    jobs = aged(60, on_page), aged(3600, on_page)
+    young, old = np.median([[*map(refresh_milliseconds, jobs)] for _ in range(200)], axis=0)
+    report("Making a refresh after a minute", young, "ms")
+    report("Making a refresh after an hour", old, "ms")
     report("  hour against minute, allowing a tenth for noise", old / young, "times", most=1.1)
 
 
