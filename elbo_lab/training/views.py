@@ -39,7 +39,7 @@ def thinned(points: Sequence[Record], most: int = CURVE_POINTS) -> Sequence[Reco
         return points
     at = np.sqrt([point.step for point in points[:-1]])
     width = 1.2 ** np.ceil(np.log(at[-1] / (most - 2)) / np.log(1.2))
-    firsts = np.flatnonzero(np.diff(at // width, prepend=-1))
+    firsts: NDArray[np.intp] = np.flatnonzero(np.diff(at // width, prepend=-1))
     return [*(points[index] for index in firsts), points[-1]]
 
 
