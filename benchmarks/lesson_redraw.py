@@ -28,31 +28,31 @@ OPTIMISING = {
 
 # A change is over with the frame that follows the last chart's first redraw.
 STOPWATCH = """() => {
-  const redrawn = new Set();
-  window.busy = performance.now();
+  const watched = new Set(), redrawn = new Set();
+  const watch = (chart) => chart.on("plotly_afterplot", () => {
+    window.busy = performance.now();
+    if (redrawn.has(chart)) return;
+    redrawn.add(chart);
+    requestAnimationFrame(() => setTimeout(() => (window.painted = performance.now())));
+  });
   addEventListener("keydown", (event) => {
     window.pressed = event.timeStamp;
     window.painted = null;
     redrawn.clear();
+    for (const chart of document.querySelectorAll(".js-plotly-plot")) {
+      if (!watched.has(chart)) watch(chart);
+      watched.add(chart);
+    }
   }, true);
-  for (const chart of document.querySelectorAll(".lab-plot")) {
-    chart.on("plotly_afterplot", () => {
-      window.busy = performance.now();
-      if (redrawn.has(chart)) return;
-      redrawn.add(chart);
-      requestAnimationFrame(() => setTimeout(() => (window.painted = performance.now())));
-    });
-  }
 }"""
 
 
 def redraw_times(page: Page, label: str, changes: int, quiet_ms: int) -> list[float]:
     """Milliseconds for each of a series of steps, after one to warm up. None repeats a value."""
     slider = page.get_by_role("slider", name=label)
-    page.wait_for_function("[...document.querySelectorAll('.lab-plot')].every(chart => chart.on)")
+    page.locator(".js-plotly-plot .trace").first.wait_for(state="attached")
     page.evaluate(STOPWATCH)
     quiet = f"performance.now() - busy > {quiet_ms}"
-    page.wait_for_function(quiet, polling=40)
     times = []
     for _ in range(1 + changes):
         slider.press("ArrowRight")

@@ -50,17 +50,21 @@ def choice(
     label: str, key: str, options: Sequence[str], *, default: str = "", labelled: bool = True
 ) -> str:
     """One of a few options; unless told otherwise, the first is the default."""
+    default = default or options[0]
     _check_option(key, options)
+    if st.query_params.get(key) == default:
+        # Streamlit ignores a default in a link, and would bring back the visitor's last choice.
+        st.session_state.pop(key, None)
     chosen = st.segmented_control(
         label,
         options,
-        default=default or options[0],
+        default=default,
         required=True,
         key=key,
         label_visibility="visible" if labelled else "collapsed",
         **KEPT,
     )
-    return chosen or options[0]
+    return chosen or default
 
 
 def switch(label: str, key: str) -> bool:

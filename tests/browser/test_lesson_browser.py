@@ -113,3 +113,10 @@ def test_moving_a_slider_ends_the_optimisers_film_and_its_timer(visit):
     page.wait_for_timeout(2000)
     assert len(sent) - so_far < 5
     expect(reading(page, "KL to prior")).to_have_text("1.5269")
+
+
+def test_a_link_to_the_first_section_wins_over_the_last_one_visited(visit):
+    page = visit("elbo?elbo_view=Dataset")
+    page.get_by_role("link", name="Start").first.click()
+    page.get_by_role("link", name="Its two terms").click()
+    expect(reading(page, "KL to prior")).to_have_text("0.8181")
