@@ -1,4 +1,4 @@
 """The views and figures of the three lessons on variational inference.
 
-Each section's `show` is a fragment, so that moving a control redraws that section alone.
+Each section's `_explore` is a fragment, so that moving a control redraws only what can change.
 """

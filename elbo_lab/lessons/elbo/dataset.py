@@ -18,7 +18,6 @@ OS = np.linspace(-5, 12, 137)
 TRAINED = ("Nothing", "Encoder", "Encoder and decoder")
 
 
-@st.fragment
 def show() -> None:
     st.markdown(
         "Six observations share one decoder, with a weight and a bias θ = (w, b), and each has its "
@@ -28,6 +27,20 @@ def show() -> None:
         + EVIDENCE.tex(r"\log p_\theta(O)")
         + "$."
     )
+    _explore()
+    notes(
+        "Optimising **φ** moves each q towards its posterior: the gap shrinks, and log p(O) stays "
+        "put. Optimising **θ** too changes the model, and log p(O) itself rises. That is how a "
+        "VAE learns, except that one network, the encoder, computes every q from its o.",
+        "Optimise the encoder, then the decoder too. Which curve moves only the second time?",
+        "Switch to the nonlinear decoder. Which observations keep a gap?",
+        "Draw a few minibatches. Their means scatter round the dataset’s.",
+        watch_out="Some notes say that 𝓛 is maximised over θ. It is maximised over θ *and* φ.",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     what, weight, bias, decoder = st.columns([2.2, 1.1, 1.1, 1], vertical_alignment="center")
     with what:
         trained = controls.choice("Optimise the encoder φ, or the decoder θ too", "learn", TRAINED)
@@ -41,15 +54,6 @@ def show() -> None:
     path = _path(model, trained)
     film.play("dataset", (model, trained), len(path), lambda frame: _draw(path, frame))
     _minibatch(path[-1])
-    notes(
-        "Optimising **φ** moves each q towards its posterior: the gap shrinks, and log p(O) stays "
-        "put. Optimising **θ** too changes the model, and log p(O) itself rises. That is how a "
-        "VAE learns, except that one network, the encoder, computes every q from its o.",
-        "Optimise the encoder, then the decoder too. Which curve moves only the second time?",
-        "Switch to the nonlinear decoder. Which observations keep a gap?",
-        "Draw a few minibatches. Their means scatter round the dataset’s.",
-        watch_out="Some notes say that 𝓛 is maximised over θ. It is maximised over θ *and* φ.",
-    )
 
 
 @lru_cache(maxsize=64)

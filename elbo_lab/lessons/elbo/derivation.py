@@ -48,8 +48,20 @@ LINES = {
 }
 
 
-@st.fragment
 def show() -> None:
+    _explore()
+    notes(
+        r"Here $p$ is the model $p_\theta$ and $q$ is $q_\phi(s|o)$. Nothing was assumed about "
+        r"$q$, so line 5 holds for every one. A KL is never negative, and so "
+        r"$\mathcal{L} \le \log p_\theta(o)$: that is the bound. The ELBO is the part that can be "
+        "computed without knowing the posterior.",
+        "On line 5, move μ. Both terms change; by how much does their sum?",
+        "On line 6, find the two terms that add up to the ELBO of line 5.",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     opening = st.empty()
     stepper, sliders, decoder = st.columns([2.4, 2, 1], gap="medium", vertical_alignment="center")
     lines, picture = st.columns([5, 2], gap="medium")
@@ -77,14 +89,6 @@ def show() -> None:
     with picture:
         (_, terms), values = steps[-1]
         _waterfall(terms, values)
-    notes(
-        r"Here $p$ is the model $p_\theta$ and $q$ is $q_\phi(s|o)$. Nothing was assumed about "
-        r"$q$, so line 5 holds for every one. A KL is never negative, and so "
-        r"$\mathcal{L} \le \log p_\theta(o)$: that is the bound. The ELBO is the part that can be "
-        "computed without knowing the posterior.",
-        "On line 5, move μ. Both terms change; by how much does their sum?",
-        "On line 6, find the two terms that add up to the ELBO of line 5.",
-    )
 
 
 def _choose_line() -> int:

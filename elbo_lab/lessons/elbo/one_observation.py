@@ -20,8 +20,23 @@ DEPTH = 4  # nats shown below log p(o)
 CLIMB = "elbo:climb"
 
 
-@st.fragment
 def show() -> None:
+    _explore()
+    notes(
+        "The **gap** is a KL, so it is never negative, and the **ELBO** (evidence lower bound) "
+        "never exceeds log p(o). A real model’s gap is out of reach, but its ELBO is not, and "
+        "a q that raises one lowers the other. **Reconstruction** pulls q towards the s that "
+        "explain o; the **KL to prior** holds it back. The posterior is their best compromise.",
+        "Drag μ away, then press **Optimise φ**. What happens to log p(o)?",
+        "Make q the prior (μ = 0, σ = 1). One KL is now 0; is the other?",
+        "Switch to the nonlinear decoder and optimise: s and −s now explain o equally well.",
+        watch_out="There are two KL terms: the *gap* is to the posterior, the *KL to prior* is "
+        "part of the ELBO. And reconstruction is a log-likelihood, not an error: higher is better.",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     opening = st.empty()
     sliders, button, decoder = st.columns([3.4, 0.8, 1], gap="medium", vertical_alignment="bottom")
     picture = st.container()
@@ -42,17 +57,6 @@ def show() -> None:
     equations = (lecture.BOUND, lecture.TERMS)
     for column, equation in zip(picture.columns(2, gap="large"), equations, strict=True):
         column.markdown(f"${equation}$", text_alignment="center")
-    notes(
-        "The **gap** is a KL, so it is never negative, and the **ELBO** (evidence lower bound) "
-        "never exceeds log p(o). A real model’s gap is out of reach, but its ELBO is not, and "
-        "a q that raises one lowers the other. **Reconstruction** pulls q towards the s that "
-        "explain o; the **KL to prior** holds it back. The posterior is their best compromise.",
-        "Drag μ away, then press **Optimise φ**. What happens to log p(o)?",
-        "Make q the prior (μ = 0, σ = 1). One KL is now 0; is the other?",
-        "Switch to the nonlinear decoder and optimise: s and −s now explain o equally well.",
-        watch_out="There are two KL terms: the *gap* is to the posterior, the *KL to prior* is "
-        "part of the ELBO. And reconstruction is a log-likelihood, not an error: higher is better.",
-    )
 
 
 def _optimise(model: Model, o: float, start: Gaussian) -> None:

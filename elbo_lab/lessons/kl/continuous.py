@@ -14,7 +14,6 @@ from vae_core.lessons.divergence import SampledKL, integrand, integrated_kl, sam
 S = np.linspace(-6, 6, 241)
 
 
-@st.fragment
 def show() -> None:
     st.markdown(
         rf"For densities the sum becomes an area, which is also an average over draws from "
@@ -22,6 +21,20 @@ def show() -> None:
         rf"\int {TEX_P} \log({TEX_P}/{TEX_Q}) \,ds = "
         rf"\mathbb{{E}}_{{{TEX_P}}}[\log {TEX_P} - \log {TEX_Q}]$."
     )
+    _explore()
+    notes(
+        "Area below the axis counts as negative. For two Gaussians KL(p‖q) has a closed "
+        r"form, $\log\frac{\sigma_q}{\sigma_p} + \frac{\sigma_p^2 + (\mu_p - \mu_q)^2}"
+        r"{2\sigma_q^2} - \frac12$, which a VAE uses at every step. Most other pairs have none, "
+        "and then the average over draws is the form that still works.",
+        "Raise the number of draws and watch the average settle on the closed form.",
+        "Make q narrower than p, then wider. Which mistake costs more?",
+        "With one or two draws, find a negative average. Only the exact KL is never negative.",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         for_p, for_q = st.columns(2, gap="medium")
@@ -52,15 +65,6 @@ def show() -> None:
         average = f"{number(sampled.averages[-1])} ± {number(sampled.standard_errors[-1])}"
         readout("≈", Reading(direction.first, average, "average over draws ± standard error"))
         _averages(direction, sampled, exact)
-    notes(
-        "Area below the axis counts as negative. For two Gaussians KL(p‖q) has a closed "
-        r"form, $\log\frac{\sigma_q}{\sigma_p} + \frac{\sigma_p^2 + (\mu_p - \mu_q)^2}"
-        r"{2\sigma_q^2} - \frac12$, which a VAE uses at every step. Most other pairs have none, "
-        "and then the average over draws is the form that still works.",
-        "Raise the number of draws and watch the average settle on the closed form.",
-        "Make q narrower than p, then wider. Which mistake costs more?",
-        "With one or two draws, find a negative average. Only the exact KL is never negative.",
-    )
 
 
 def _sliders(name: str, default: Gaussian) -> Gaussian:
@@ -71,7 +75,8 @@ def _sliders(name: str, default: Gaussian) -> Gaussian:
 def _densities(direction: Direction, p: Gaussian, q: Gaussian) -> None:
     shaded = integrand(*direction.order(p, q), S)
     top = figures.room_for(shaded.max(), 1.2)
-    area = figures.area(S, shaded, direction.first, direction.term) | {"yaxis": "y2"}
+    area = figures.area(S, shaded, direction.first, direction.term)
+    area["yaxis"] = "y2"
     area["line"]["width"] = 0.5
     area["fillpattern"] = {"shape": "/", "fgcolor": direction.first.colour, "solidity": 0.15}
     plot(

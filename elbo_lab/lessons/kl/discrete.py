@@ -17,13 +17,27 @@ TALLEST = 0.8  # a larger term is cut off here; its label still gives its value
 HEIGHT = 250
 
 
-@st.fragment
 def show() -> None:
     st.markdown(
         rf"How badly does ${TEX_Q}$ describe outcomes that really follow ${TEX_P}$? "
         rf"$\mathrm{{KL}}({TEX_P} \,\|\, {TEX_Q}) = \sum {TEX_P} \log({TEX_P}/{TEX_Q})$, "
         "with one term for each outcome. Move a weight, and its share of the probability follows."
     )
+    _explore()
+    notes(
+        "A term is **positive** where the second distribution expects an outcome too seldom, and "
+        "**negative** where it expects it too often. The positive ones always win: KL is never "
+        "negative, and is 0 exactly when p = q. Logarithms are natural, so the unit is the *nat*.",
+        "Try to make a total negative.",
+        "Set one weight of q to 0. Why is only one direction infinite?",
+        "Find p and q that differ, yet have the same KL in both directions.",
+        watch_out="KL is not a distance: KL(p‖q) and KL(q‖p) are different numbers. "
+        "The first argument is the one that you average over.",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     left, right = st.columns(2, gap="large")
     with left:
         p = _distribution(P)
@@ -38,16 +52,6 @@ def show() -> None:
         with reverse:
             _terms(REVERSE, p, q)
     _shortcuts()
-    notes(
-        "A term is **positive** where the second distribution expects an outcome too seldom, and "
-        "**negative** where it expects it too often. The positive ones always win: KL is never "
-        "negative, and is 0 exactly when p = q. Logarithms are natural, so the unit is the *nat*.",
-        "Try to make a total negative.",
-        "Set one weight of q to 0. Why is only one direction infinite?",
-        "Find p and q that differ, yet have the same KL in both directions.",
-        watch_out="KL is not a distance: KL(p‖q) and KL(q‖p) are different numbers. "
-        "The first argument is the one that you average over.",
-    )
 
 
 def _distribution(quantity: Quantity) -> list[float] | None:

@@ -27,7 +27,6 @@ TEX_SOURCE, TEX_MODEL = P.tex("p^*"), Q.tex(r"p_\theta")
 KL_NAME, LOSS_NAME = "KL(p*‖p<sub>θ</sub>)", "−E[log p<sub>θ</sub>(o)]"
 
 
-@st.fragment
 def show() -> None:
     st.markdown(
         rf"Data comes from ${TEX_SOURCE}$ = N(1, 0.5²), and our model is ${TEX_MODEL}$ = N(θ, 1). "
@@ -35,6 +34,20 @@ def show() -> None:
         + EVIDENCE.tex(r"-\mathbb{E}_{p^*}[\log p_\theta(o)]")
         + f"- {PRIOR.tex('H(p^*)')}$, and the entropy $H$ does not depend on θ."
     )
+    _explore()
+    notes(
+        "The two solid curves are a constant apart, so the θ with the **least KL** is the θ with "
+        "the **highest expected log-likelihood**. We never know p\\*, so we can compute neither. "
+        r"But we have its draws, and their average $\frac1N \sum_i \log p_\theta(o_i)$, dashed "
+        "here with its sign turned, closes in on the expectation as N grows.",
+        "Move θ to the bottom of one solid curve. Where are you on the other?",
+        "Draw again at N = 2, then at N = 1000. How far does the best θ wander?",
+        "KL stays above 0 even at θ = 1. What can this model not change?",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     first, second, third = st.columns([2, 2, 1.2], gap="large", vertical_alignment="center")
     with first:
         theta = controls.slider("The model’s mean θ", "theta", (-1.0, 3.0), 0.0, 0.05)
@@ -61,15 +74,6 @@ def show() -> None:
             Reading(Q, f"θ = {number(most_likely_theta(observations))}", "best for this sample"),
         )
         _densities(theta, observations)
-    notes(
-        "The two solid curves are a constant apart, so the θ with the **least KL** is the θ with "
-        "the **highest expected log-likelihood**. We never know p\\*, so we can compute neither. "
-        r"But we have its draws, and their average $\frac1N \sum_i \log p_\theta(o_i)$, dashed "
-        "here with its sign turned, closes in on the expectation as N grows.",
-        "Move θ to the bottom of one solid curve. Where are you on the other?",
-        "Draw again at N = 2, then at N = 1000. How far does the best θ wander?",
-        "KL stays above 0 even at θ = 1. What can this model not change?",
-    )
 
 
 def _curves(theta: float, kl: float, loss: float, observations: Array) -> None:

@@ -18,12 +18,25 @@ S = np.linspace(-6, 6, 241)
 USED_BY = {FORWARD: "as in maximum likelihood", REVERSE: "as in a VAE’s encoder"}
 
 
-@st.fragment
 def show() -> None:
     st.markdown(
         rf"No Gaussian ${TEX_Q}$ can match this ${TEX_P}$. Make each KL as small as you can by "
         "hand, then let an optimiser for each direction carry on from there."
     )
+    _explore()
+    notes(
+        "**Maximum likelihood** minimises KL(p‖q), with the data as p: a model is punished for "
+        "any data that it misses. **The encoder** minimises KL(q‖p), with the true posterior as "
+        "p, because that direction needs draws only from q. The price is that q may leave out "
+        "part of the posterior.",
+        "Start at μ = −1. Which hump does KL(q‖p) pick now?",
+        "Start near μ = 0 with σ = 1: KL(q‖p) lands in a wide local minimum, worse than a hump.",
+        "Look for a start that changes where KL(p‖q) ends.",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     left, right = st.columns([3, 1], gap="large", vertical_alignment="center")
     with left:
         keys = ("fit_mean", "fit_std")
@@ -43,15 +56,6 @@ def show() -> None:
                 st.markdown(_verdict(direction, q) if arrived else _hint(direction))
 
     film.play("two-humps", (start, optimising), max(map(len, paths.values())), draw)
-    notes(
-        "**Maximum likelihood** minimises KL(p‖q), with the data as p: a model is punished for "
-        "any data that it misses. **The encoder** minimises KL(q‖p), with the true posterior as "
-        "p, because that direction needs draws only from q. The price is that q may leave out "
-        "part of the posterior.",
-        "Start at μ = −1. Which hump does KL(q‖p) pick now?",
-        "Start near μ = 0 with σ = 1: KL(q‖p) lands in a wide local minimum, worse than a hump.",
-        "Look for a start that changes where KL(p‖q) ends.",
-    )
 
 
 @lru_cache(maxsize=256)

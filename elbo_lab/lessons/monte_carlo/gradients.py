@@ -11,12 +11,26 @@ from elbo_lab.palette import EVIDENCE, PRIOR, RECONSTRUCTION
 from vae_core.lessons.monte_carlo import reparameterised, score_function
 
 
-@st.fragment
 def show() -> None:
     st.markdown(
         "Training needs the *gradient* of reconstruction with respect to q. Here are two ways "
         f"to estimate it from L draws, each tried {shared.REPEATS:,} times."
     )
+    _explore()
+    notes(
+        "**Reparameterising** writes a draw as s = μ + σ·ε, so the gradient flows through it: "
+        r"$\frac{\partial}{\partial s} \log p(o|s) \cdot \frac{\partial s}{\partial \phi}$. The "
+        "decoder says which way s should move. The **score function** holds the draw still and "
+        r"uses $\log p(o|s) \cdot \frac{\partial}{\partial \phi} \log q(s)$. The decoder says only "
+        "how good s was, and the direction has to emerge from many draws.",
+        "Set L = 1. Which estimate would you rather take a step along?",
+        "Make σ small. One estimate becomes almost exact, and the other gets worse.",
+    )
+    links.page_link("train", "That is every part of a VAE. **Now train a real one →**")
+
+
+@st.fragment
+def _explore() -> None:
     samples, q, seed = shared.choose()
     left, right = st.columns(2, gap="large")
     verdict, switch = st.columns([3, 1], gap="large")
@@ -49,13 +63,3 @@ def show() -> None:
         f"Both are right on average. The score function’s spread is **{ratio:,.1f} "
         f"times** as large, so it needs **{ratio**2:,.0f} times** the draws to be as steady."
     )
-    notes(
-        "**Reparameterising** writes a draw as s = μ + σ·ε, so the gradient flows through it: "
-        r"$\frac{\partial}{\partial s} \log p(o|s) \cdot \frac{\partial s}{\partial \phi}$. The "
-        "decoder says which way s should move. The **score function** holds the draw still and "
-        r"uses $\log p(o|s) \cdot \frac{\partial}{\partial \phi} \log q(s)$. The decoder says only "
-        "how good s was, and the direction has to emerge from many draws.",
-        "Set L = 1. Which estimate would you rather take a step along?",
-        "Make σ small. One estimate becomes almost exact, and the other gets worse.",
-    )
-    links.page_link("train", "That is every part of a VAE. **Now train a real one →**")

@@ -13,7 +13,6 @@ from vae_core.lessons import Gaussian, bound
 from vae_core.lessons.monte_carlo import Draws, draw
 
 
-@st.fragment
 def show() -> None:
     st.markdown(
         f"{describe(MODEL, OBSERVATION)} Reconstruction is an average over ${Q.tex('q')}$, so "
@@ -21,6 +20,24 @@ def show() -> None:
         + RECONSTRUCTION.tex(r"\mathbb{E}_q[\log p(o|s)] \approx \frac1L \sum_l \log p(o|s^{(l)})")
         + "$."
     )
+    _explore()
+    notes(
+        "Each draw starts as noise ε ~ N(0, 1), becomes a state s = μ + σ·ε, and is scored by the "
+        "decoder. The **KL to prior** has a "
+        "closed form and needs no draws. Taking it from the mean of the terms gives the estimate "
+        r"$\tilde{\mathcal{L}}$ that stochastic gradient ascent climbs. A real decoder is a "
+        "network, and then this estimate is all there is.",
+        "Set L = 1 and draw again a few times. A VAE usually trains on just that.",
+        "Move μ and σ: the ε stay as they are, and every s follows.",
+        f"Find an estimate above log p(o) = {number(MODEL.log_evidence(OBSERVATION))}. "
+        "Only the exact ELBO is a bound.",
+        watch_out=r"Each term of the sum has its own draw $s^{(l)}$, though some notes drop the "
+        r"index. And $\tilde{\mathcal{L}}$ is maximised: the *loss* is $-\tilde{\mathcal{L}}$.",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     samples, q, seed = shared.choose()
     draws = draw(MODEL, OBSERVATION, q, samples, seed)
     exact = bound(MODEL, OBSERVATION, q)
@@ -40,19 +57,6 @@ def show() -> None:
             Reading(ELBO, exact.elbo, "exact ELBO"),
         )
         _table(draws)
-    notes(
-        "Each draw starts as noise ε ~ N(0, 1), becomes a state s = μ + σ·ε, and is scored by the "
-        f"decoder. The **KL to prior**, {number(exact.kl_to_prior)}, has a "
-        "closed form and needs no draws. Taking it from the mean of the terms gives the estimate "
-        r"$\tilde{\mathcal{L}}$ that stochastic gradient ascent climbs. A real decoder is a "
-        "network, and then this estimate is all there is.",
-        "Set L = 1 and draw again a few times. A VAE usually trains on just that.",
-        "Move μ and σ: the ε stay as they are, and every s follows.",
-        f"See how often the estimate lands above log p(o) = {number(exact.log_evidence)}. Only "
-        "the exact ELBO is a bound.",
-        watch_out=r"Each term of the sum has its own draw $s^{(l)}$, though some notes drop the "
-        r"index. And $\tilde{\mathcal{L}}$ is maximised: the *loss* is $-\tilde{\mathcal{L}}$.",
-    )
 
 
 def _terms(q: Gaussian, draws: Draws, exact: float) -> None:

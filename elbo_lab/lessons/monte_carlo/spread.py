@@ -17,12 +17,24 @@ from vae_core.lessons.monte_carlo import Estimator, reconstruction
 MEASURED_AT = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100])
 
 
-@st.fragment
 def show() -> None:
     st.markdown(
         f"One estimate may be lucky, so make {shared.REPEATS:,} of them, each from L draws of "
         "its own. Raise L and watch them huddle round the exact value."
     )
+    _explore()
+    notes(
+        "The estimate is **unbiased**: whatever L is, it is right on average. More draws only "
+        "make it steadier, and slowly: its spread falls as 1/√L, a straight line on these "
+        "logarithmic axes. The ELBO’s estimate is this one less a constant, so the same holds.",
+        "Go from L = 1 to 4 to 16. Each halving of the spread costs four times the draws.",
+        "At L = 1 the histogram is lopsided. Is its mean still right?",
+        "Make q narrow. Why do the estimates agree so well?",
+    )
+
+
+@st.fragment
+def _explore() -> None:
     samples, q, seed = shared.choose()
     estimator = reconstruction(MODEL, OBSERVATION, q)
     every = estimator.repeat(shared.MOST_SAMPLES, shared.REPEATS, seed)
@@ -45,14 +57,6 @@ def show() -> None:
             ),
         )
         _spreads(estimator, every, samples)
-    notes(
-        "The estimate is **unbiased**: whatever L is, it is right on average. More draws only "
-        "make it steadier, and slowly: its spread falls as 1/√L, a straight line on these "
-        "logarithmic axes. The ELBO’s estimate is this one less a constant, so the same holds.",
-        "Go from L = 1 to 4 to 16. Each halving of the spread costs four times the draws.",
-        "At L = 1 the histogram is lopsided. Is its mean still right?",
-        "Make q narrow. Why do the estimates agree so well?",
-    )
 
 
 def _histogram(estimator: Estimator, estimates: Array) -> None:
