@@ -104,9 +104,11 @@ def test_moving_a_slider_ends_the_optimisers_film_and_its_timer(visit):
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.reload()
+    settle(page)
     page.get_by_role("button", name="Optimise φ").click()
-    expect(page).to_have_url(re.compile(r"mu=1\.2"))
-    page.get_by_role("slider", name="Width σ of q").press("End")
+    width = page.get_by_role("slider", name="Width σ of q")
+    expect(width).to_have_value("0.45")
+    width.press("End")
     expect(reading(page, "KL to prior")).to_have_text("1.5269")
     settle(page)
     so_far = len(sent)
