@@ -13,7 +13,7 @@ from benchmarks import visitors
 from benchmarks.harness import Server, percentile, report, serve
 from benchmarks.visitors import Tally
 
-SECONDS = 30
+SECONDS = 40
 LONG_RUN = "epochs=1000"
 
 
@@ -53,9 +53,10 @@ async def edit(server: Server, crowds: tuple[int, ...] = (100,)) -> None:
         await visitors.present(presenter)
         solo = await visitors.speed(presenter, 15)
         for students in crowds:
-            p95, beside = await asyncio.gather(
-                editing(server, students, SECONDS, tally), visitors.speed(presenter, SECONDS)
-            )
+            crowd = asyncio.create_task(editing(server, students, SECONDS, tally))
+            await asyncio.sleep(visitors.ARRIVAL)
+            beside = await visitors.speed(presenter, SECONDS - visitors.ARRIVAL)
+            p95 = await crowd
             report(f"{students} students editing every 2 s: p95", p95, "ms", most=300)
             report("  the presenter's share of solo speed", 100 * beside / solo, "%", least=70)
             if p95 > 1000:
@@ -64,7 +65,7 @@ async def edit(server: Server, crowds: tuple[int, ...] = (100,)) -> None:
 
 async def overload(server: Server) -> None:
     """The same, with more and more students until an edit takes a second."""
-    await edit(server, tuple(range(100, 501, 25)))
+    await edit(server, tuple(range(150, 501, 50)))
 
 
 async def watch(server: Server) -> None:

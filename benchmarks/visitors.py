@@ -1,6 +1,7 @@
 """What the people in a lecture hall do, as browserless sessions."""
 
 import asyncio
+import gzip
 import json
 import random
 import re
@@ -16,6 +17,8 @@ from benchmarks.client import Session
 KEY = "key-for-the-benchmark"
 ENV = {"ELBO_LAB_PRESENTER_KEY": KEY}
 PERIOD = 2.0  # seconds between one student's edits
+ARRIVAL = 10.0  # seconds over which a hall opens a page
+FEED_INTERVAL = 0.5
 
 CLICK = {"op": "toggle", "node": "H", "role": "given"}
 LECTURE = "D -> E\nD -> G\nE -> F\nE -> H\nG -> H\nE -> I"
@@ -42,7 +45,7 @@ def faults(session: Session) -> list[str]:
 async def edit_graph(url: str, seconds: float, tally: Tally, student: int) -> None:
     """Every two seconds, click a node, drag one, or type a graph that no one else has typed."""
     chance = random.Random(student)
-    await asyncio.sleep(chance.uniform(0, PERIOD))
+    await asyncio.sleep(chance.uniform(0, ARRIVAL))
     try:
         async with visiting(url, "graph", "", tally) as session:
             due, sent = time.monotonic(), 0
@@ -68,8 +71,8 @@ async def edit_graph(url: str, seconds: float, tally: Tally, student: int) -> No
 
 
 def data(session: Session, key: str) -> Any:
-    value = json.loads(session.find(key).proto.json)
-    return json.loads(value) if isinstance(value, str) else value[0]
+    value = json.loads(session.find(key).proto.json)[0]
+    return json.loads(value) if isinstance(value, str) else value
 
 
 def steps(session: Session) -> int:
@@ -98,14 +101,21 @@ async def present(session: Session) -> str:
 
 
 async def watch(url: str, query: str, seconds: float, tally: Tally) -> float:
-    """Follow a run, and return how many new states of it arrived each second."""
-    await asyncio.sleep(random.uniform(0, PERIOD))
+    """Follow a run as board.js does, and return how many new states of it arrived each second."""
+    await asyncio.sleep(random.uniform(0, ARRIVAL))
     async with visiting(url, "train", query, tally) as session:
-        await asyncio.sleep(PERIOD)  # until everyone is in
+        feed, address = json.loads(session.find("train_board").proto.json)[1], urlsplit(url)
+        request = f"GET {address.path}/{feed} HTTP/1.1\r\nHost: {address.netloc}\r\n\r\n".encode()
+        reader, writer = await asyncio.open_connection(address.hostname, address.port)
         seen, end = set(), time.monotonic() + seconds
-        while time.monotonic() < end:
-            await asyncio.sleep(0.25)
-            seen.update(re.findall(r"step [\d,]+", session.find("train_board").proto.json)[-1:])
+        while (asked := time.monotonic()) < end:
+            writer.write(request)
+            head = (await reader.readuntil(b"\r\n\r\n")).lower()
+            length = int(head.partition(b"content-length:")[2].split()[0])
+            board = gzip.decompress(await reader.readexactly(length))
+            seen.add(re.findall(rb"step [\d,]+", board[:2000])[0])
+            await asyncio.sleep(asked + FEED_INTERVAL - time.monotonic())
+        writer.close()
         return (len(seen) - 1) / seconds
 
 

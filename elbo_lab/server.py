@@ -1,5 +1,6 @@
 """What the web server does besides running pages: its routes, its start and its stop."""
 
+import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +14,7 @@ from streamlit import net_util
 from elbo_lab import assets
 from elbo_lab.runs import session
 from elbo_lab.site import PACKAGE
+from elbo_lab.training import watching
 
 
 def _status(request: Request) -> Response:
@@ -25,6 +27,7 @@ def routes() -> list[BaseRoute]:
     return [
         Route(f"{base}/{assets.PLOTLY_PATH}", assets.plotly),
         Mount(f"{base}/{assets.SCRIPTS_PATH}", assets.Scripts(directory=PACKAGE)),
+        Route(f"{base}/{watching.FEED_PATH}", watching.feed),
         Route(f"{base}/_lab/status", _status),
     ]
 
@@ -35,5 +38,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # addresses. No setting turns that off.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
     assets.packed_plotly()
+    gc.freeze()  # spare every later collection the walk through all that is imported
     yield
     session.service().close()

@@ -3,6 +3,7 @@
 import { discard, draw, isDark } from "../components/plot.js";
 
 const LONGEST_REST = 1000; // milliseconds
+const FEED_INTERVAL = 500;
 
 const SKELETON = `
   <header>
@@ -110,13 +111,7 @@ function drawKeptSamples(target, runs) {
   });
 }
 
-export default function render({ data, parentElement }) {
-  let root = parentElement.querySelector(".train-board");
-  if (!root) {
-    root = parentElement.appendChild(element("div", "train-board", ""));
-    root.innerHTML = SKELETON;
-  }
-  const board = JSON.parse(data);
+function drawBoard(root, board) {
   const dark = isDark(root);
   const each = (attribute, values, update) => {
     for (const target of root.querySelectorAll(`[data-${attribute}]`)) {
@@ -139,6 +134,34 @@ export default function render({ data, parentElement }) {
   whenChanged(remarks, board.remarks, () =>
     remarks.replaceChildren(...board.remarks.map((text) => element("li", "", text))),
   );
+}
+
+/** Fetch a watched run's newest board for as long as it is shown. */
+async function follow(root) {
+  while (root.isConnected && root.feed) {
+    const pause = new Promise((resolve) => setTimeout(resolve, FEED_INTERVAL));
+    const board = document.hidden ? null : await fetchBoard(root.feed);
+    if (board && root.isConnected && root.feed) drawBoard(root, board);
+    await pause;
+  }
+}
+
+/** A failed request only skips a frame: the page itself says when the run is gone. */
+function fetchBoard(feed) {
+  return fetch(new URL(feed, document.baseURI), { signal: AbortSignal.timeout(10_000) })
+    .then((response) => (response.status === 200 ? response.json() : null))
+    .catch(() => null);
+}
+
+export default function render({ data: [text, feed], parentElement }) {
+  let root = parentElement.querySelector(".train-board");
+  if (!root) {
+    root = parentElement.appendChild(element("div", "train-board", ""));
+    root.innerHTML = SKELETON;
+  }
+  drawBoard(root, JSON.parse(text));
+  root.feed = feed;
+  if (feed) root.following ??= follow(root).finally(() => (root.following = null));
   // Streamlit also calls this when one update overtakes another, and the board then stays.
   const release = () => root.querySelectorAll("[data-chart] > div").forEach(discard);
   return () => setTimeout(() => root.isConnected || release());

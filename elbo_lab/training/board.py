@@ -18,20 +18,27 @@ _composing = threading.Lock()
 
 def board(bench: Bench, preview: Frame | None = None, status: str = "") -> None:
     """Draw a bench's runs. `preview` stands in for a current run that has no frame yet."""
+    _mount(key="train_board", data=[board_json(bench, preview, status)])
+
+
+def fed_board(first: str, feed: str) -> None:
+    """Draw `first`, and then whatever the browser keeps fetching from the address `feed`."""
+    _mount(key="train_board", data=[first, feed])
+
+
+def board_json(bench: Bench, preview: Frame | None = None, status: str = "") -> str:
     run = bench.current
     kept = [other for other in bench.kept.values() if card(other).shown and other.frame]
     status = status or controls.status(run)
     columns = bench.owner.notes.get("train_columns", (0, 1))
     stamp = [(r.id, r.frames) for r in [run, *kept] if r], status, columns
     if run is None or run.frame is None:
-        text = _json(compose(run, kept, preview or {}, status, columns))
-    else:
-        with _composing:
-            if bench.owner.notes.get("train_board", [None])[0] != stamp:
-                composed = compose(run, kept, run.frame, status, columns)
-                bench.owner.notes["train_board"] = stamp, _json(composed)
-            text = bench.owner.notes["train_board"][1]
-    _mount(key="train_board", data=text)
+        return _json(compose(run, kept, preview or {}, status, columns))
+    with _composing:
+        if bench.owner.notes.get("train_board", [None])[0] != stamp:
+            composed = compose(run, kept, run.frame, status, columns)
+            bench.owner.notes["train_board"] = stamp, _json(composed)
+        return str(bench.owner.notes["train_board"][1])
 
 
 def _json(data: dict[str, Any]) -> str:
