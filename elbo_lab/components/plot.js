@@ -83,13 +83,15 @@ export function discard(element) {
   window.Plotly?.purge(element);
 }
 
-export default function render({ data, parentElement }) {
+export default function render({ data: [figure], parentElement }) {
   let element = parentElement.querySelector(".lab-plot");
   if (!element) {
     element = parentElement.appendChild(document.createElement("div"));
     element.className = "lab-plot";
   }
-  draw(element, data);
+  const signature = JSON.stringify([figure, isDark(element)]);
+  if (signature !== element.signature || !element.data) draw(element, figure);
+  element.signature = signature;
   // Streamlit also calls this for a render that a newer one overtook, with the chart still shown.
   return () => setTimeout(() => element.isConnected || discard(element));
 }

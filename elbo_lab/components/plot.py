@@ -64,6 +64,6 @@ def plot(
 
     The visitor's zoom lasts until `layout["uirevision"]` changes.
     """
-    _mount(
-        key=key, data=figure(traces, layout, height=height, description=description), height=height
-    )
+    drawn = figure(traces, layout, height=height, description=description)
+    # In a list, since Streamlit would ask of each value of a dict whether it is a data frame.
+    _mount(key=key, data=[drawn], height=height)

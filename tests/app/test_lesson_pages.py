@@ -56,7 +56,7 @@ def readings(app):
 
 
 def charts(app):
-    return [json.loads(chart.proto.json) for chart in app.get("bidi_component")]
+    return [json.loads(chart.proto.json)[0] for chart in app.get("bidi_component")]
 
 
 def prose(app):
