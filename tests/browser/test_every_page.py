@@ -1,0 +1,160 @@
+"""What has to hold on all pages, and for the site as a whole."""
+
+import asyncio
+import functools
+import http.server
+import re
+import shutil
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import expect
+from websockets.asyncio.client import connect
+from websockets.exceptions import InvalidStatus
+
+import vae_core
+from benchmarks import harness
+from elbo_lab import lecture
+from elbo_lab.site import PAGES, ROOT
+from tests.browser.editor_page import EditorPage
+from tests.browser.test_train_page import press, status
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "color_scheme": "dark"}
+ALERTS = '[data-testid="stAlertContentError"], [data-testid="stException"], .katex-error'
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["projector", "dark phone"])
+def test_each_page_leads_on_to_the_next_fits_and_is_accessible(visit, serious_findings, screen):
+    page = visit("", **screen)
+    for ours in list(PAGES.values())[1:]:
+        page.get_by_role("link", name=f"Next: {ours.title}").press("Enter")
+        expect(page.locator("h1")).to_have_text(ours.title)
+        harness.settle(page)
+        expect(page.locator(ALERTS)).to_have_count(0)
+        main = page.get_by_test_id("stMain")
+        assert main.evaluate("e => e.scrollWidth <= e.clientWidth"), ours.name
+        assert serious_findings(page) == [], ours.name
+
+
+def test_start_maps_the_lecture_and_each_link_opens_cleanly(visit, serious_findings):
+    page = visit("")
+    assert serious_findings(page) == []
+    expect(page.get_by_role("row")).to_have_count(len(lecture.NOTATION) + 1)
+    topics = [topic for part in lecture.PARTS.values() for topic in part]
+    assert len(topics) == 14
+    for number, topic in enumerate(topics, 1):
+        page.get_by_role("link", name=f"{number}. {topic.title}").click()
+        expect(page.locator("h1")).to_have_text(PAGES[topic.page].title)
+        harness.settle(page)
+        expect(page.locator(ALERTS).or_(page.get_by_text("The link sets"))).to_have_count(0)
+        if topic.title == "The running example":
+            expect(EditorPage(page).verdict).to_contain_text("d-separated")
+        page.get_by_role("link", name="Start", exact=True).click()
+
+
+def test_pages_embed_in_another_site_with_their_state(visit, server, tmp_path):
+    sources = ("graph?g=A->B;B->C&a=A&given=B", "elbo?o=1", "train?latent=3&dataset=moons")
+    frames = (f'<iframe width=1100 height=700 src="{server.url}/{s}&embed=true">' for s in sources)
+    (tmp_path / "index.html").write_text("".join(f"{frame}</iframe>" for frame in frames))
+    files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), files) as platform:
+        threading.Thread(target=platform.serve_forever, daemon=True).start()
+        page = visit("")
+        page.goto(f"http://127.0.0.1:{platform.server_port}")  # not the same site as localhost
+        platform.shutdown()
+    graph, elbo, train = (page.frame_locator("iframe").nth(n) for n in range(3))
+    expect(graph.locator('[data-node="C"]')).to_have_attribute("data-role", "separated")
+    graph.locator('[data-node="B"]').click()
+    expect(graph.locator('[data-node="C"]')).to_have_attribute("data-role", "connected")
+    expect(elbo.locator(".readout").first).to_contain_text("−1.8237")  # log N(1; 0, 5)
+    press(train, "Step")
+    expect(status(train)).to_contain_text("step 1")
+
+
+def test_a_course_file_makes_the_site_its_own(visit, tmp_path):
+    trainer = vae_core.Trainer(vae_core.Settings(dataset="moons"))
+    for _ in range(7):
+        trainer.step()
+    (tmp_path / "long.safetensors").write_bytes(vae_core.save_run(trainer))
+    text = (ROOT / "deploy" / "course.example.toml").read_text()
+    for old, new in {
+        "#[[runs]]\n#title": "[[runs]]\ntitle",
+        "#file": "file",
+        '["start", "kl", "elbo", "train", "inside", "independence", "graph", "practice"]': (
+            '["graph", "start", "train", "practice"]'
+        ),
+    }.items():
+        text = text.replace(old, new)
+    (tmp_path / "ours.toml").write_text(text)
+
+    command = (sys.executable, "-m", "elbo_lab", "--course", str(tmp_path / "ours.toml"))
+    with harness.serve(command=command) as server:
+        EditorPage(visit(server.url))  # the front page
+        editor = EditorPage(visit(f"{server.url}/graph?g=X->Y"))
+        page = editor.page
+        assert editor.edges() == {("X", "Y")}
+        menu = page.get_by_test_id("stTopNavLink")
+        expect(menu).to_have_text(["Graph editor", "Start", "Train a VAE", "Practice"])
+        page.get_by_role("button", name="Examples").click()
+        page.get_by_role("menuitem", name="Burglar alarm").click()
+        editor.expect_role("Call", "given")
+
+        menu.nth(1).click()
+        expect(page.locator("h1")).to_have_text("Probabilistic Machine Learning")
+        expect(page.get_by_text("Welcome to week 9")).to_be_visible()
+        expect(page.get_by_role("link", name="KL divergence")).to_have_count(0)
+
+        menu.nth(2).click()
+        press(page, "Demonstrations")
+        expect(page.get_by_text("Clothes in ten dimensions")).to_be_visible()
+        press(page, "After fifty epochs")
+        expect(status(page)).to_contain_text("step 7")
+
+        page.keyboard.press("Escape")
+        menu.nth(3).click()
+        page.get_by_role("combobox", name="Your course's sets").click()
+        page.get_by_role("option", name="Homework 9").click()
+        expect(page).to_have_url(re.compile("seed=9"))
+        assert "Traceback" not in server.log()
+
+
+def test_a_fault_reaches_the_log_and_not_the_visitor(visit, tmp_path):
+    shutil.copytree(ROOT / ".streamlit", tmp_path / ".streamlit")
+    broken = "from elbo_lab import lecture\ndel lecture.NOTATION\n"
+    (tmp_path / "app.py").write_text((ROOT / "app.py").read_text() + broken)
+    command = (sys.executable, "-m", "streamlit", "run", str(tmp_path / "app.py"))
+    with harness.serve(command=command) as server:
+        page = visit(server.url)
+        expect(page.get_by_text("Something went wrong on our side")).to_be_visible()
+        assert "NOTATION" not in page.content()
+        assert "Traceback" in server.log()
+        assert "NOTATION" in server.log()
+
+
+LOCKED_IN = """
+import sys
+
+def refuse(event, details):
+    host = {"socket.getaddrinfo": lambda: details[0], "socket.connect": lambda: details[1][0]}
+    if event in host and host[event]() not in ("localhost", "127.0.0.1", "::1"):
+        print("OUTBOUND", details, flush=True)
+        raise OSError("kept on this machine")
+
+sys.addaudithook(refuse)
+from elbo_lab.cli import main
+main()
+"""
+
+
+def test_the_server_asks_no_other_host_even_to_judge_a_strange_origin(visit):
+    async def knock(url):
+        with pytest.raises(InvalidStatus):
+            await connect(url, origin="https://stranger.example", proxy=None)
+
+    with harness.serve(command=(sys.executable, "-c", LOCKED_IN)) as server:
+        visit(f"{server.url}/train")
+        with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop
+            pool.submit(asyncio.run, knock(f"ws://localhost:{server.port}/_stcore/stream")).result()
+        assert "OUTBOUND" not in server.log()

@@ -1,0 +1,136 @@
+"""The shipped nginx configuration, with two real replicas under a sub-path."""
+
+import shutil
+import subprocess
+import urllib.request
+from collections import Counter
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+import graphs
+import vae_core
+from benchmarks import harness
+from elbo_lab.site import ROOT
+from tests.browser.editor_page import EditorPage
+from tests.browser.test_train_page import KEY, SMALL, press, steps, wait_for_steps
+
+MAIN = """
+daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+http {
+    client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
+    uwsgi_temp_path uwsgi; scgi_temp_path scgi; access_log off;
+    include site.conf;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nginx")
+    with ExitStack() as stack:
+        replicas = {}
+        for _ in range(2):
+            port = harness.free_port()
+            env = {
+                "ELBO_LAB_REPLICA": str(port),
+                "ELBO_LAB_PRESENTER_KEY": KEY,
+                "STREAMLIT_SERVER_COOKIE_SECRET": "shared-by-the-replicas",
+            }
+            replicas[str(port)] = stack.enter_context(harness.serve(env=env, port=port, base="lab"))
+
+        front = harness.free_port()
+        shipped = (ROOT / "deploy" / "nginx.conf").read_text()
+        shipped = shipped.replace("8501", "{first}").replace("8502", "{second}")
+        for placeholder, port in zip(("{first}", "{second}"), replicas, strict=True):
+            shipped = shipped.replace(placeholder, port)
+        shipped = shipped.replace("listen 80;", f"listen 127.0.0.1:{front};")
+        (folder / "site.conf").write_text(shipped.replace("/var/log/nginx", str(folder)))
+        (folder / "nginx.conf").write_text(MAIN)
+
+        program = shutil.which("nginx") or "/usr/sbin/nginx"
+        nginx = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
+        stack.callback(nginx.wait)
+        stack.callback(nginx.terminate)
+        url = f"http://127.0.0.1:{front}/lab"
+        assert harness.wait_for(f"{url}/_stcore/health", nginx)
+        yield SimpleNamespace(url=url, replicas=replicas, log=folder / "elbo-lab.log")
+        assert not any("Traceback" in replica.log() for replica in replicas.values())
+
+
+def replica_of(page):
+    return next(c["value"] for c in page.context.cookies() if c["name"] == "elbo_lab_replica")
+
+
+def test_newcomers_from_one_address_are_shared_out_and_then_stay(site):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def answered_by(cookie=""):
+        request = urllib.request.Request(f"{site.url}/_stcore/health", headers={"Cookie": cookie})
+        with direct.open(request) as answer:
+            cookies = answer.headers.get_all("Set-Cookie")
+        return next(c.split(";")[0] for c in cookies if c.startswith("elbo_lab_replica"))
+
+    shares = Counter(answered_by() for _ in range(60))
+    assert len(shares) == 2
+    assert all(answered_by(cookie) == cookie for cookie in shares for _ in range(10))
+
+
+def test_live_curves_a_download_and_the_watch_link(site, visit):
+    here, there = site.replicas
+    teacher = visit(f"{site.url}/{SMALL}&replica={here}")
+    press(teacher, "Present")
+    teacher.get_by_role("textbox", name="Presenter key").fill(KEY)
+    teacher.keyboard.press("Enter")
+    link = teacher.locator("code", has_text="watch=").inner_text()
+    assert link.startswith(f"{site.url}/train?")
+    teacher.keyboard.press("Escape")
+    press(teacher, "Start")
+    wait_for_steps(teacher, 20)
+    teacher.wait_for_function("document.querySelector('.js-plotly-plot')?.data?.[0]?.x.length > 3")
+
+    student = visit(f"{site.url}/?replica={there}")
+    assert replica_of(student) == there
+    student.goto(link)
+    wait_for_steps(student, 20)
+    wait_for_steps(student, steps(student))
+    assert replica_of(student) == here
+
+    press(teacher, "Pause")
+    with teacher.expect_download() as download:
+        press(teacher, "Save run")
+    assert vae_core.read_run(download.value.path().read_bytes()).steps > 20
+    assert "watch=" not in site.log.read_text()
+
+
+def test_the_editor_with_files_and_then_without_its_replica(site, visit):
+    editor = EditorPage(visit(f"{site.url}/graph?g=A->B;B->C&a=A&given=B"))
+    page = editor.page
+    editor.expect_role("C", "separated")
+
+    def upload_and_download(text):
+        editor.upload("mine.dot", text)
+        dag = graphs.parse(text)
+        expect(editor.node(dag.nodes[-1])).to_be_visible()
+        editor.press("Share")
+        with page.expect_download() as download:
+            page.get_by_role("button", name=graphs.FORMATS["dot"].title).click()
+        page.keyboard.press("Escape")
+        assert graphs.parse(download.value.path().read_text("utf-8")) == dag
+
+    upload_and_download("digraph { rain -> wet -> slip }")
+    editor.node("wet").click()
+    editor.expect_role("wet", "given")
+    before, place = editor.positions(), editor.centre("rain")
+
+    stopped = replica_of(page)
+    site.replicas[stopped].stop()
+    page.mouse.click(*place)
+    editor.expect_role("rain", "given")
+    editor.wait()
+    editor.expect_role("wet", "given")
+    assert editor.positions() == before
+    assert replica_of(page) != stopped
+    upload_and_download("digraph { sun -> dry }")
