@@ -19,15 +19,15 @@ class Table(BaseModel):
 
 
 class Limits(Table):
-    runs_at_once: int = Field(4, ge=1, le=64)
+    runs_at_once: int = Field(default=4, ge=1, le=64)
     """Students' runs that train at the same time. The presenter's is extra."""
-    turn_seconds: float = Field(30, gt=0)
+    turn_seconds: float = Field(default=30, gt=0)
     """How long a run trains before it makes way, if others are waiting."""
-    run_minutes: float = Field(60, gt=0)
+    run_minutes: float = Field(default=60, gt=0)
     """Training time after which a run ends."""
-    parameters: int = Field(1_000_000, ge=1)
+    parameters: int = Field(default=1_000_000, ge=1)
     """Weights in one network."""
-    draws_per_step: int = Field(5120, ge=1)
+    draws_per_step: int = Field(default=5120, ge=1)
     """Batch size times L."""
 
 
@@ -53,7 +53,7 @@ class PracticeSet(Table):
     kind: str = "mixed"
     level: int = 2
     seed: int = 0
-    count: int = Field(10, ge=1, le=100)
+    count: int = Field(default=10, ge=1, le=100)
 
 
 class SavedRun(Table):
@@ -64,7 +64,7 @@ class SavedRun(Table):
 class Course(Table):
     title: Title = "ELBO Lab"
     welcome: str = ""
-    pages: list[str] = Field(list(PAGES), min_length=1)
+    pages: list[str] = Field(default=list(PAGES), min_length=1)
     graphs: list[ExampleGraph] = []
     presets: list[Preset] = []
     practice: list[PracticeSet] = []

@@ -36,7 +36,8 @@ def routes() -> list[BaseRoute]:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # To judge a request from an unknown origin, Streamlit asks outside hosts for this machine's
     # addresses. No setting turns that off.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    for look_up in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, look_up, lambda: None)
     assets.packed_plotly()
     gc.freeze()  # spare every later collection the walk through all that is imported
     yield

@@ -25,10 +25,11 @@ def plain(value: Any) -> Any:
         finite = np.isfinite(value)
         size = np.abs(value, where=finite & (value != 0), out=np.ones(value.shape))
         scale = 10.0 ** np.clip(6 - np.floor(np.log10(size)), 0, 22)
-        rounded = np.round(value * scale) / scale
-        return (
-            rounded if finite.all() else np.where(finite, rounded.astype(object), None)
-        ).tolist()
+        rounded = np.asarray(np.round(value * scale) / scale)
+        if not finite.all():
+            rounded = rounded.astype(object)
+            rounded[~finite] = None
+        return rounded.tolist()
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return value

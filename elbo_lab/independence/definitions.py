@@ -70,7 +70,7 @@ def _bars(definition: Definition, joint: NDArray[Any], asked: Asked) -> None:
     pairs = [definition.values(probability.sides(joint, *case)) for case in cases]
     places = list(range(len(cases)))
     names = definition.names(*asked.axes[:2], "".join(asked.given))
-    traces = [
+    traces: list[figures.Spec] = [
         figures.bars(places, [float(value or 0) for value in side], quantity, name)
         | {"hovertext": [_number(value) for value in side], "hoverinfo": "text"}
         for side, quantity, name in zip(zip(*pairs, strict=True), (P, Q), names, strict=True)

@@ -32,7 +32,7 @@ def network_of(document: Document) -> Network | None:
 
     def table(node: str) -> Table:
         rounded = document.tables[node]  # files print a third as 0.333
-        return rounded / rounded.sum(-1, keepdims=True)
+        return np.asarray(rounded / rounded.sum(-1, keepdims=True))
 
     return Network(document.dag, document.states, table)
 
