@@ -18,7 +18,9 @@ const SKELETON = `
     </div>
   </header>
   <div class="panels">
-    <section class="curves"><div data-chart="curves"></div></section>
+    <section class="curves">
+      <div data-chart="curves" data-waiting="Getting the network ready…"></div>
+    </section>
     <section>
       <div class="pictures">
         <h2>Test images <small>above their reconstructions</small></h2>
@@ -121,7 +123,7 @@ function drawBoard(root, board) {
   };
 
   root.querySelector(".pictures").hidden = !board.pictures;
-  root.querySelector(".scatter").hidden = !!board.pictures;
+  root.querySelector("section > .scatter").hidden = !!board.pictures;
   root.querySelector("progress").value = board.progress.share;
   root.querySelector("[data-status]").textContent = board.progress.text;
   each("text", board.texts, (target, text) => (target.textContent = text));

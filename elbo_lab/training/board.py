@@ -60,6 +60,9 @@ def compose(
     own_curves = frame.get("curves") if run or not kept else None
     settings = card(run).settings if run else frame.get("settings")
     scattered, mapped = "points" in frame, "map" in frame
+    drawn_curves = None
+    if own_curves or kept_curves:
+        drawn_curves = curves.training_curves(own_curves, own_name, kept_curves, revision)
     return {
         "equation": readouts.elbo_equation(frame),
         "gapEquation": readouts.gap_equation(frame),
@@ -80,7 +83,7 @@ def compose(
             if other.frame and "pictures" in other.frame
         ],
         "charts": {
-            "curves": curves.training_curves(own_curves, own_name, kept_curves, revision),
+            "curves": drawn_curves,
             "gap": curves.gap_chart(frame, revision, height=128 if scattered else 222),
             "scatter": spaces.observations(frame, columns, revision) if scattered else None,
             "map": spaces.latent_map(frame, revision) if mapped else None,

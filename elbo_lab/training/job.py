@@ -17,6 +17,7 @@ GAP_SECONDS = 3.0  # between measurements of the gap, unless they would then tak
 GAP_SHARE = 0.12  # this share of the time
 VIEW_SECONDS = 0.45  # likewise for the latent map and the other slower views
 VIEW_SHARE = 0.03
+SMALL_VIEW_SHARE = 0.3  # points and tables train in seconds, and their views are what one watches
 SPEED_SECONDS = 6.0  # the speed shown is the mean over this long
 
 
@@ -52,7 +53,8 @@ class VaeJob:
         self._slow_views: Frame = {}
         self._trained = 0.0  # processor seconds spent in steps: the clock for the chores
         self._gap = Chore(GAP_SECONDS, GAP_SHARE, first=0.25)
-        self._redraw = Chore(VIEW_SECONDS, VIEW_SHARE)
+        images = self._views.facts["kind"] == "images"
+        self._redraw = Chore(VIEW_SECONDS, VIEW_SHARE if images else SMALL_VIEW_SHARE)
         self._seen: deque[tuple[float, int]] = deque()  # when, and how many observations by then
 
     @property

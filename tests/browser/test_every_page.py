@@ -158,3 +158,12 @@ def test_the_server_asks_no_other_host_even_to_judge_a_strange_origin(visit):
         with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop
             pool.submit(asyncio.run, knock(f"ws://localhost:{server.port}/_stcore/stream")).result()
         assert "OUTBOUND" not in server.log()
+
+
+def test_the_board_follows_a_change_from_images_to_points(visit):
+    page = visit("train")
+    page.locator("[data-chart=curves] .trace").first.wait_for(state="attached")
+    page.get_by_role("combobox", name="Dataset").click()
+    page.get_by_role("option", name="Two moons").click()
+    expect(page.locator("[data-chart=scatter] .main-svg").first).to_be_visible()
+    expect(page.get_by_alt_text("Samples from the prior")).to_be_hidden()
