@@ -57,7 +57,7 @@ def from_bare(typed: str) -> str:
     if "{" in typed:
         typed = re.sub(r"([_^])\{([^\W_]+)\}", r"\1\2", typed.replace(" ", ""))
     if typed.isascii():
-        return typed
+        return str(typed)  # not the parser's token, which is a kind of str
     return unicodedata.normalize("NFC", typed).replace("’", "'").replace("′", "'")
 
 

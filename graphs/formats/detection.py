@@ -11,11 +11,15 @@ _COMMENTS = re.compile(r"(?:\s++|(?:#|//|%)[^\n]*+|/\*.*?\*/|(?!).)*+", re.DOTAL
 _QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.){0,400}+"|“[^“”\n]{0,200}+”|(?:#|//)[^\n]*+')
 _ARROW = re.compile(r"[-–—−=]>|<[-–—−]|[←-⇿⟵-⟿➔-➾]|\\(?:to|\w{0,20}arrow)\b")
 
-_TITLE = r'(?:\s*+(?:"[^"\n]{0,200}"|[\w.]++))?(?:\s|//[^\n]*+|/\*.{0,500}?\*/)*+\{'
+# Braces with an arrow after them are a group, even below a node called "graph".
+_BODY = r'\{(?![^{}"<#/]*+\} *+(?:[-–—=]++>|<-|[→←]))'
+_TITLE = r'(?:\s*+(?:"[^"\n]{0,200}"|[\w.]++))?(?:\s|//[^\n]*+|/\*.{0,500}?\*/)*+' + _BODY
 _OPENINGS = {
     "dot": rf"(?is)(?:strict\s++)?(?:di)?graph\b{_TITLE}",
     "dagitty": rf"(?i)p?dag\b{_TITLE}",
-    "bif": r"network\b[^\n{>→←<,;]{0,200}+\s*+\{|variable\s++[^\s{]++\s*+\{|probability\s*+\(",
+    "bif": r"network\b[^\n{>→←<,;]{0,200}+\s*+"
+    + _BODY
+    + r"|variable\s++[^\s{]++\s*+\{|probability\s*+\(",
     "bnlearn": r"\[",
     "svg": r"(?s)(?:<\?xml.{0,500}?)?<svg\b",
     "latex": r"\\documentclass|\\begin\b",

@@ -1,11 +1,13 @@
 """Our own notation: `A -> B -> C`, one chain to a line."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
 from graphs.document import Document
 from graphs.errors import GraphError, quote
-from graphs.formats.draft import MARKS, marks_of, point_text
+from graphs.formats.draft import MARKS, Draft, marks_of, point_text
 from graphs.formats.grammar import Group, Name, Reader
 from graphs.names import as_typed, from_bare, in_quotes, unquoted
 from graphs.typeset import GREEK
@@ -17,7 +19,27 @@ if TYPE_CHECKING:
 def read(text: str) -> Document:
     reader = _NotationReader()
     reader.run(text)
+    reader.draft.notes += _likely_slips(reader.draft)
     return reader.draft.finish()
+
+
+def _likely_slips(draft: Draft) -> list[str]:
+    """Notes on names that are allowed, but more often typed by mistake. One of each kind."""
+    spellings = defaultdict(list)
+    for node in draft.nodes:
+        spellings[unicodedata.normalize("NFKC", node).casefold().replace("_", "")].append(node)
+    alike = [
+        f"{quote(names[0])} and {quote(names[1])} are two different nodes."
+        for names in spellings.values()
+        if len(names) > 1
+    ]
+    joined = {node for edge in draft.edges for node in edge}
+    dashed = [
+        f"{quote(node)} is one node. An edge needs an arrow, as in A -> B."
+        for node in draft.nodes
+        if "-" in node and "{" not in node and node not in joined
+    ]
+    return alike[:1] + dashed[:1]
 
 
 def write(document: Document) -> str:
@@ -64,6 +86,13 @@ class _NotationReader(Reader):
         if after[0] in "\"“„'‘«" and not re.search("[\"”“'’»]", after[1:]):
             return "A quote is never closed."
         first, second = re.search(r"(\w+) +$", before), re.match(r"\w+", after)
+        if (
+            first
+            and second
+            and re.search("[>→←]|<-", before)
+            and re.match(r"\w+ *(->|<-|→|←)", after)
+        ):
+            return "Two edges need a new line between them, and a name with spaces needs quotes."
         if first and second:
             return (
                 f'For one node write "{first[1]} {second[0]}" in quotes; '

@@ -39,11 +39,33 @@ def test_typed_graphs(case):
         assert graphs.parse(case["text"]) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "notes"),
+    [
+        ("Rain -> Wet\nwet -> Slip", ["“Wet” and “wet” are two different nodes."]),
+        ("s₁ -> o; s_1 -> s_2", ["“s₁” and “s_1” are two different nodes."]),
+        ("A->B\nB-C", ["“B-C” is one node. An edge needs an arrow, as in A -> B."]),
+        ("X-ray <- Cancer; s_{t-1}", []),
+    ],
+)
+def test_likely_slips_are_pointed_out(text, notes):
+    assert list(graphs.parse_document(text).notes) == notes
+
+
+def test_two_edges_with_only_a_space_between():
+    assert "Two edges need" in refusal("A->B B->C")
+
+
+def test_names_from_a_factorization_are_plain_strings():
+    assert repr(graphs.parse("p(A)p(B|A)").edges) == repr(graphs.parse("A -> B").edges)
+
+
 NOTATION = [
     ("", ""),
     ("# nothing yet\n", ""),
     ("A—>B; B ==> C; D ⟵ C; D \\to E", "A>B B>C C>D D>E"),
     ("A\u00a0->\tB\u200b // why\rB->C", "A>B B>C"),
+    ("A -\u2060> B", "A>B"),  # as copied from one of our own messages
     ("A -> B, C", "A>B A>C"),
     ("A -> B,\nB -> C,", "A>B B>C"),
     ("A, B, C", "A B C"),
@@ -55,6 +77,9 @@ NOTATION = [
     ("बारिश -> Gro\u0308ße; Größe -> 🌧", "Größe>🌧 बारिश>Größe"),
     ("雨，水 → 草", "水>草 雨>草"),
     ("graph -> dag -> network; p -> q", "dag>network graph>dag p>q"),
+    ("graph\n{A, B} -> C", "A>C B>C graph"),
+    ("dag\nZ\n{A, B} <- C", "C>A C>B Z dag"),
+    ("network\n{A B} → C", "A>C B>C network"),
     ("network -> {a b}", "network>a network>b"),
     ("exposure -> outcome\nfrom -> to", "exposure>outcome from>to"),
     ("A <-> B; U_1 -> A", "U_1>A U_2>A U_2>B"),
