@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 import graphs
 from elbo_lab.components.canvas.scene import Role, roles_of
-from elbo_lab.editor.lines import Line, Maths, big, button, count, line, quiet, text
+from elbo_lab.editor.lines import Line, Maths, Part, big, button, count, line, quiet, text
 from elbo_lab.editor.link import SETS
 from graphs import Document
+
+LONGEST_SET = 16  # characters; a headline calls a longer set by its letter
 
 
 @dataclass(frozen=True)
@@ -42,30 +44,42 @@ def answer(document: Document, maths: Maths) -> Answer:
     roles = roles_of(asked.a, asked.b, asked.given, separated, connected=dag.nodes)
     if not asked.b:
         return Answer(_separated(document, separated, maths), roles)
+    pair = [*_set(asked.a, "A", maths), " and ", *_set(asked.b, "B", maths)]
     if asked.b <= separated:
         statement = graphs.independence(asked.a, asked.b, asked.given)
-        headline = line("headline holds", f"A and B are d-separated {_given(document)}")
+        headline = line("headline holds", *pair, " are d-separated", *_given(document, maths))
         equations = map(maths.equation, statement.equations())
         return Answer([headline, maths.independence(statement), *equations], roles)
     lines = [
-        line("headline open", f"A and B are d-connected {_given(document)}"),
+        line("headline open", *pair, " are d-connected", *_given(document, maths)),
         text("A path between them is open, so they may depend on each other."),
         quiet("The graph does not say that they do: that is up to the numbers."),
     ]
     return Answer(lines, roles)
 
 
-def _given(document: Document) -> str:
-    return "given C" if document.question.given else "with nothing observed"
+def _set(nodes: frozenset[str], letter: str, maths: Maths) -> list[Part]:
+    """Never the bare letter: "A and B are d-separated" may be false of nodes called A and B."""
+    if len(nodes) == 1:
+        return maths.names(nodes)
+    if len(", ".join(maths.labels.get(node, node) for node in nodes)) > LONGEST_SET:
+        return [f"set {letter}"]
+    return ["{", *maths.names(graphs.by_name(nodes)), "}"]
+
+
+def _given(document: Document, maths: Maths) -> list[Part]:
+    given = document.question.given
+    return [" given ", *_set(given, "C", maths)] if given else [" with nothing observed"]
 
 
 def _separated(document: Document, separated: frozenset[str], maths: Maths) -> list[Line]:
     asked = document.question
-    next_step = quiet("The other nodes may depend on A. Put one in B to see why.")
+    next_step = quiet("The other nodes may depend on set A. Put one in set B to see why.")
+    whence = [" d-separated from ", *_set(asked.a, "A", maths), *_given(document, maths)]
     if not separated:
-        return [line("headline", f"No node is d-separated from A {_given(document)}"), next_step]
+        return [line("headline", "No node is", *whence), next_step]
     return [
-        line("headline", f"{count(len(separated), 'node')} d-separated from A {_given(document)}"),
+        line("headline", count(len(separated), "node"), *whence),
         maths.chips(separated, "separated"),
         maths.independence(graphs.independence(asked.a, separated, asked.given)),
         next_step,
@@ -81,10 +95,10 @@ def _blocks(document: Document, maths: Maths) -> Answer:
         return Answer([text("Every node is observed." if dag.nodes else "No nodes yet.")], roles)
     kind = "independent block" if len(blocks) > 1 else "block"
     lines = [
-        line("headline", f"{count(len(blocks), kind)} {_given(document)}"),
+        line("headline", count(len(blocks), kind), *_given(document, maths)),
         maths.equation(product) if len(blocks) > 1 else text("It splits no further."),
         quiet("Two nodes in one block may still be d-separated."),
-        quiet("Put a node in A to see what is d-separated from it."),
+        quiet("Put a node in set A to see what is d-separated from it."),
     ]
     numbers = {node: i for i, block in enumerate(blocks, 1) for node in block}
     coloured = numbers.keys() - asked.b if asked.given or len(blocks) > 1 else ()

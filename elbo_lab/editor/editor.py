@@ -16,6 +16,7 @@ from graphs.focus import LEGIBLE_NODES
 FEWEST_IN_PART = 14
 UNDO_STEPS = 200
 UNDO_WEIGHT = 20_000_000  # roughly bytes: the history of a huge graph is shorter
+OVERWRITTEN = "Your text had a mistake, so it now follows the drawing. Undo brings it back."
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,10 @@ class Editor:
         nudged = edit.get("node") if edit.get("nudge") else None
         if after != self.work and not (nudged and nudged == self._nudged):
             self._remember()  # a run of key presses on one node is one step
+        overwritten = self.work.typo and after.text != self.work.text and edit["op"] != "clear"
         self._show(after, refit=edit["op"] in ("tidy", "clear"))
+        if overwritten:
+            self.message = Message(OVERWRITTEN)
         self._nudged = nudged
 
     def _restore(self, kept: Mapping[str, str], bif: str | None, typing: str | None) -> None:

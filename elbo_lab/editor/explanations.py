@@ -36,7 +36,7 @@ class Subject:
 
 
 Explanation = tuple[list[Line], Marks]
-NEEDS_A_AND_B = text("Put a node in A and another in B: use the menus above, or a node's badges.")
+NEEDS_A_AND_B = text("Put a node in set A and one in set B, with the menus or a node's badges.")
 
 
 @lru_cache(maxsize=8)
@@ -65,7 +65,7 @@ def paths(subject: Subject) -> Explanation:
         return [NEEDS_A_AND_B, quiet("Each path between them is then listed and traced.")], Marks()
     traced = traced_path(document, subject.view)
     if traced is None:
-        return [text("No path joins A and B, so there is nothing to block.")], Marks()
+        return [text("No path joins sets A and B, so there is nothing to block.")], Marks()
     found = _paths(document.dag, document.question)
     total, open_ones = len(found.paths), sum(path.is_open for path in found.paths)
     summary = f"{count(total, 'path')}, {open_ones} open."
@@ -159,15 +159,16 @@ def separator(subject: Subject) -> Explanation:
     if found is None:
         adjacent = graphs.minimal_separator(document.dag, asked.a, asked.b) is None
         why = "an edge joins them" if adjacent else "it would have to hold a hidden node"
-        return [text(f"No set separates A from B: {why}.")], Marks()
+        return [text(f"Nothing separates sets A and B: {why}.")], Marks()
     observe = {"op": "observe_separator"}
     if not found:
-        reason = text("The empty set separates A from B: nothing needs to be observed.")
+        reason = text("The empty set separates sets A and B: nothing needs to be observed.")
         return [reason, line("row", button(observe, "Observe nothing"))], Marks()
+    smaller = ", even smaller ones" if len(found) > 1 else ""
     lines = [
         text("A minimal separating set:"),
         subject.maths.chips(found),
-        quiet("None of its nodes can be left out. Other such sets may exist, even smaller ones."),
+        quiet(f"No node can be left out of it. Other such sets may exist{smaller}."),
         line("row", button(observe, "Observe exactly these")),
     ]
     return lines, Marks(dict.fromkeys(found, "accent"), notes=dict.fromkeys(found, "separates"))

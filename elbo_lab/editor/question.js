@@ -15,7 +15,7 @@ export class Question {
         send({ op: "assign", node: menu.value, role });
         menu.selectedIndex = 0;
       };
-      const element = html("div", { class: "set" }, html("b", {}, title), members, menu);
+      const element = html("div", { class: "set" }, html("b", {}, role === "given" ? title : `set ${title}`), members, menu);
       return { role, members, menu, element };
     });
     const rows = this.rows.map((row) => row.element);

@@ -1,6 +1,7 @@
 """The editor's "Check it with numbers": the student's own question, computed exactly."""
 
 import html
+from collections.abc import Iterable
 from pathlib import Path
 
 import streamlit as st
@@ -19,7 +20,7 @@ def panel(document: graphs.Document) -> None:
     """Put tables on the graph, and show I(A;B|C) and p(A|B,C) beside p(A|C)."""
     asked = document.question
     if not (asked.a and asked.b):
-        st.markdown("Put at least one node in A and one in B, and their numbers appear here.")
+        st.markdown("Put at least one node in set A and one in set B to see their numbers.")
         return
 
     network = _network(document)
@@ -30,13 +31,16 @@ def panel(document: graphs.Document) -> None:
         return
 
     separated = graphs.d_separated(document.dag, asked.a, asked.b, asked.given)
-    st.markdown(_verdict(comparison.information, separated, bool(asked.given)))
+    labels = document.distinct_labels
+    a, b, given = (_names(nodes, labels) for nodes in (asked.a, asked.b, asked.given))
+    measure = f"I({a}; {b} | {given})" if given else f"I({a}; {b})"
+    st.markdown(_verdict(prose.escape_markdown(measure), comparison.information, separated))
     st.html(STYLE)
-    st.html(_table(comparison, document.distinct_labels))
+    st.html(_table(comparison, labels))
     if comparison.possible_cases > ROWS:
         st.caption(
-            f"The {ROWS} of {comparison.possible_cases:,} cases in which B changes A's probability "
-            "most. The information counts them all."
+            f"The {ROWS} of {comparison.possible_cases:,} cases in which set B changes set A's "
+            "probability most. The information counts them all."
         )
     if comparison.possible_cases < comparison.joint.size:
         st.caption("Conditions of probability 0 are left out: nothing is defined given them.")
@@ -50,25 +54,31 @@ def _network(document: graphs.Document) -> probability.Network:
     return probability.random_network(document.dag, controls.seed("tables_seed"))
 
 
-def _verdict(information: float, separated: bool, observed: bool) -> str:
-    measure = r"I(A;B \mid C)" if observed else "I(A;B)"
+def _names(nodes: Iterable[str], labels: dict[str, str]) -> str:
+    return ", ".join(labels.get(node, node) for node in graphs.by_name(nodes))
+
+
+def _verdict(measure: str, information: float, separated: bool) -> str:
     if information >= probability.TOO_SMALL:
         digits, _, power = f"{information:.4g}".partition("e")
-        amount = rf"{digits} \times 10^{{{int(power)}}}" if power else digits
-        return f"${measure} = {amount}$ nats: with these tables, A and B are **dependent**."
+        amount = rf"${digits} \times 10^{{{int(power)}}}$" if power else digits
+        return f"{measure} = {amount} nats: with these tables, sets A and B are **dependent**."
     if separated:
-        return f"${measure} = 0$ to within rounding: **independent**, as d-separation promises."
+        return f"{measure} = 0 to within rounding: **independent**, as d-separation promises."
     return (
-        f"${measure}$ is **too small to measure**. A and B are d-connected, so this does not show "
+        f"{measure} is **too small to measure**. The sets are d-connected, so this does not show "
         "independence: dependence fades along a long path, and particular tables can cancel it."
     )
 
 
 def _table(comparison: probability.Comparison, labels: dict[str, str]) -> str:
-    observed = bool(comparison.sets[2])
+    a, b, c = (html.escape(_names(nodes, labels)) for nodes in comparison.sets)
+    observed = bool(c)
     axes = range(3 if observed else 2)
-    titles = ("p(A | B, C)", "p(A | C)") if observed else ("p(A | B)", "p(A)")
-    head = "".join(f"<th>{title}</th>" for title in (*("ABC"[axis] for axis in axes), *titles))
+    titles = (f"p({a} | {b}, {c})", f"p({a} | {c})") if observed else (f"p({a} | {b})", f"p({a})")
+    head = "".join(
+        f"<th>{title}</th>" for title in (*(f"set {'ABC'[axis]}" for axis in axes), *titles)
+    )
     rows = []
     for case in comparison.largest_changes(ROWS):
         sides = probability.sides(comparison.joint, *case)

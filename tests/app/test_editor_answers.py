@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from elbo_lab import course
 from elbo_lab.editor import opening, workbench
@@ -36,13 +37,18 @@ def test_the_three_statements():
 
 
 DIAMONDS = ";".join(f"n{i}->{{l{i},r{i}}}->n{i + 1}" for i in range(7))
+CHAIN = {"g": "A->B->C", "a": "A", "given": "B"}
 COLLIDER = {"g": "P->R<-Q;R->S", "a": "P", "b": "Q"}
 
 
 @pytest.mark.parametrize(
     ("region", "query", "words"),
     [
-        ("verdict", {"given": "D"}, "1 block given C"),
+        ("verdict", {"given": "D"}, "1 block given D"),
+        ("verdict", {**CHAIN, "b": "C"}, "A and C are d-separated given B"),
+        ("verdict", {**CHAIN, "a": "C"}, "1 node d-separated from C given B"),
+        ("verdict", {"a": "E", "b": "G", "given": "D,H"}, "E and G are d-connected given {D, H}"),
+        ("verdict", {"g": DIAMONDS, "given": "l0,l1,l2,l3,l4,l5"}, "given set C"),
         ("verdict", {"a": "G", "given": "D"}, "G ⊥ E, F, I | D"),
         ("verdict", {"a": "E", "b": "G", "given": "D,H"}, "may depend"),
         ("panel", COLLIDER, "1 path, 0 open"),
@@ -50,7 +56,7 @@ COLLIDER = {"g": "P->R<-Q;R->S", "a": "P", "b": "Q"}
         ("panel", {"g": DIAMONDS, "a": "n0", "b": "n7"}, "The list is cut"),
         ("panel", {"g": "P;Q", "a": "P", "b": "Q"}, "No path"),
         ("panel", {**COLLIDER, "show": "separator"}, "The empty set"),
-        ("panel", {**COLLIDER, "b": "R", "show": "separator"}, "No set separates"),
+        ("panel", {**COLLIDER, "b": "R", "show": "separator"}, "Nothing separates"),
         ("panel", {"g": "P<->Q", "a": "P", "b": "Q", "show": "separator"}, "hidden node"),
         ("panel", {**COLLIDER, "show": "blanket"}, "blanket of P is Q, R."),
         ("panel", {"g": "P->R;Z", "show": "blanket", "choice": "Z"}, "blanket of Z is empty."),
@@ -62,6 +68,24 @@ COLLIDER = {"g": "P->R<-Q;R->S", "a": "P", "b": "Q"}
 )
 def test_explanations(region, query, words):
     assert words in said(region, **query)
+
+
+@pytest.mark.parametrize(
+    "observed", [{"given": ["E", "G"]}, {"c": "E,G"}, {"given": "E", "c": "G"}]
+)
+def test_no_observed_node_of_a_hand_written_link_is_dropped(observed):
+    page = AppTest.from_file(str(ROOT / "pages" / "graph.py"), default_timeout=90)
+    page.query_params.update(a="D", b="H", **observed)
+    for _ in range(2):
+        editor = page.run().session_state["graph-editor"]
+        assert editor.work.document.question.given == {"E", "G"}
+
+
+def test_the_numbers_name_the_nodes_and_not_their_sets():
+    page = AppTest.from_file(str(ROOT / "pages" / "graph.py"), default_timeout=90)
+    page.query_params.update(**CHAIN, b="C", numbers="true")
+    texts = [each.value.replace("\\", "") for each in page.run().markdown]
+    assert any(text.startswith("I(A; C | B) = 0 to within rounding") for text in texts)
 
 
 def test_the_courses_examples_come_first(monkeypatch):

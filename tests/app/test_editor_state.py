@@ -219,3 +219,14 @@ def test_the_drawing_of_a_huge_graph_follows_the_question():
     assert editor.work.drawn.keys() >= {f"node_{i}" for i in range(1500, 1511)}
     assert len(editor.work.drawn) <= 100
     assert list(editor.address) == ["kept"]
+
+
+def test_drawing_over_a_text_with_a_mistake_says_how_to_get_it_back():
+    editor = opened()
+    editor.type("X -> Y\nY ->")
+    editor.apply(observe("D"))
+    assert editor.message is None
+    editor.apply(edge("add", "F", "I"))
+    assert "Undo brings it back" in editor.message.text
+    editor.apply({"op": "undo"})
+    assert editor.work.text == "X -> Y\nY ->"
