@@ -1,12 +1,10 @@
 """A test film and the model's version of it, as strips of frames."""
 
-import base64
-import io
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from elbo_lab.images import png_uri
 from vae_core.sequences.pendulum import FOLLOWING, HEIGHT, HORIZON, PIXELS, SEEN, WIDTH, films
 
 Frames = NDArray[np.float32] | NDArray[np.bool_]  # (frame, pixels), from 0 to 1
@@ -40,6 +38,4 @@ def _picture(frames: Frames) -> str:
     tiles = frames.reshape(-1, HEIGHT, WIDTH).astype(np.float32)
     tiles = np.pad(tiles, ((0, 0), (0, 0), (0, 1)), constant_values=DIVIDER)
     pixels = (255 * np.hstack(list(tiles))).round().astype(np.uint8)
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "png")
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    return png_uri(Image.fromarray(pixels))
