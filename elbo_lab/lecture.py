@@ -16,7 +16,12 @@ class Topic:
 PARTS = {
     "Variational inference": (
         Topic("The VAE", "An observation becomes a distribution over states, and back.", "inside"),
-        Topic("KL divergence", "How far one distribution is from another, by direction.", "kl"),
+        Topic(
+            "KL divergence",
+            "How badly one distribution describes another.",
+            "kl",
+            {"kl_view": "Discrete"},
+        ),
         Topic(
             "Maximum likelihood",
             "The least KL from the data is the best likelihood.",
@@ -41,7 +46,12 @@ PARTS = {
             "elbo",
             {"elbo_view": "Dataset"},
         ),
-        Topic("Monte Carlo", "Estimate the bound, and its gradient, from L draws.", "monte-carlo"),
+        Topic(
+            "Monte Carlo",
+            "Estimate the bound, and its gradient, from L draws.",
+            "monte-carlo",
+            {"mc_view": "Samples"},
+        ),
     ),
     "Directed graphical models": (
         Topic("Conditional independence", "Two definitions, checked in numbers.", "independence"),
@@ -64,7 +74,12 @@ PARTS = {
         ),
     ),
     "Sequences": (
-        Topic("State space models", "The graph says what an encoder must look at.", "sequences"),
+        Topic(
+            "State space models",
+            "The graph says what an encoder must look at.",
+            "sequences",
+            {"sequences_view": "The graph"},
+        ),
     ),
 }
 
@@ -82,7 +97,7 @@ NOTATION = {
     ),
     r"$L$": "Monte Carlo samples per observation",
     r"$\mathrm{pa}(x)$": "the parents of $x$",
-    r"$A \perp B \mid C$": "$A$ is independent of $B$ given $C$",
+    r"${A \perp B \mid C}$": "$A$ is independent of $B$ given $C$",
 }
 
 

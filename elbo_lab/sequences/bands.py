@@ -22,8 +22,8 @@ def show(model: LinearChain, seed: int, encoders: Snapshot | None) -> None:
     (s,), (o,) = model.sample(1, np.random.default_rng(seed))
     exact = kalman_smoother(model, o)
     st.markdown(
-        "**One sequence.** A band is the mean ± 2σ. If it holds far fewer than 19 states in 20, "
-        "it is overconfident."
+        "**One sequence.** A band is the mean ± 2σ. The exact smoother is the true posterior: "
+        "its band holds 19 states in 20 on average. A narrower one is overconfident."
         f"  \n{KEY}",
         unsafe_allow_html=True,
     )

@@ -19,15 +19,21 @@ from vae_core.sequences.linear_gaussian import RANGES, LinearChain
 SLOT = "encoders"
 JOB = "elbo_lab.sequences.jobs:EncodersJob"
 USUAL = LinearChain()
+CLEARED = "A new model needs new encoders. Press Start to train them."
 
 
 def show() -> None:
+    st.markdown(
+        "Five encoders, each allowed to see different things, learn to infer the same model's "
+        "states. Which can close the gap? Changing the model clears their training."
+    )
     buttons, sliders = st.columns([2, 3], vertical_alignment="center")
     with sliders:
         model = _choose_model()
     recipe = Recipe(JOB, {"model": model})
     if (run := run_controls.current(SLOT)) and run.recipe != recipe:
         service().remove(visitor(), SLOT)  # its encoders were fitted to another model
+        st.toast(CLEARED)
     with buttons:
         run_controls.buttons(SLOT, recipe)
     service().preview(Recipe(JOB, {"model": USUAL}))  # so that a worker is warm by Start
@@ -41,13 +47,13 @@ def show() -> None:
         r"The model is $s_1 \sim \mathcal{N}(0, 1)$, $s_t = \text{persistence} \cdot s_{t-1} + "
         r"\text{noise}$ and $o_t = s_t + \text{noise}$, for "
         f"{model.length} steps. A Kalman filter gives its log p(o) exactly, so the gap is known. "
-        "Both are in nats per sequence. "
+        "Both are in nats per sequence, averaged over all that the model generates. "
         "Each encoder is linear in what it sees, and climbs its own ELBO. Training longer cannot "
         "make up for a missing input: *best possible* is solved for directly. The past adds "
         r"nothing to smoothing, because $s_{t-1}$ d-separates it from $s_t$.",
-        "Lower the observation noise to 0.05, then raise the transition noise to 1. Why does "
-        "looking ahead matter less and less?",
-        "Set the persistence to 0. Why is every encoder now exact, whatever the graph says?",
+        "Lower the observation noise to 0.05, then raise the transition noise to 1, and watch "
+        "filtering's *best possible* gap. Why does looking ahead matter less and less?",
+        "Set the persistence to 0. Why can every encoder now be exact, even those marked ✗?",
         "Mean field's band has the right middle, and filtering's the right width. What does each "
         "get wrong?",
     )

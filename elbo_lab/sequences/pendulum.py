@@ -14,7 +14,7 @@ from elbo_lab.runs import controls as run_controls
 from elbo_lab.runs.job import Frame, Recipe
 from elbo_lab.sequences import markup, strips
 from elbo_lab.training.curves import training_curves
-from vae_core.sequences.pendulum import HORIZON, SEEN, TEST_FILMS, ForecastErrors
+from vae_core.sequences.pendulum import SEEN, TEST_FILMS, ForecastErrors
 
 SLOT = "pendulum"
 FILMS = ("1", "2", "3", "4", "5", "6")
@@ -32,10 +32,12 @@ def show() -> None:
     layout.notes(
         r"Now only frames are given. The transition $p_\theta(s_t \mid s_{t-1})$, the decoder "
         r"$p_\theta(o_t \mid s_t)$ and the smoothing encoder $q_\phi(s_t \mid s_{t-1}, o_{t:T})$ "
-        "all learn by climbing the ELBO. The decoder reads two of the state's four coordinates; "
+        "all learn by climbing the ELBO. The prior is now the transition. The decoder reads "
+        "s[1] and s[2], two of the state's four coordinates; "
         "the other two are free to carry the speed, which no single frame shows. To forecast, the "
         f"encoder sees the first {SEEN} frames alone, and the transition goes on from there. "
-        f"Errors are summed over pixels and averaged over {TEST_FILMS} held-out films.",
+        f"Errors are those of the boxed frame, summed over pixels and averaged over {TEST_FILMS} "
+        "held-out films.",
         "Step through the first updates. Why does the forecast start out as a grey fan?",
         "Nothing rewards forecasting directly. Which term of the ELBO teaches the transition?",
         "Compare a wide swing with a narrow one. Where does the forecast first go wrong?",
@@ -71,7 +73,7 @@ def _curves(frame: Frame | None, revision: int) -> None:
 def _errors(errors: ForecastErrors | None) -> None:
     model, average, last = [layout.number(error, 1) for error in errors] if errors else ["…"] * 3
     layout.readout(
-        Reading(palette.Q, model, f"forecast's squared error, {HORIZON} ahead"),
+        Reading(palette.Q, model, "forecast's squared error"),
         Reading(palette.PRIOR, average, "guessing the average frame"),
         Reading(palette.PRIOR, last, "repeating the last frame"),
     )
@@ -95,16 +97,18 @@ def _trajectory(states: NDArray[np.float32]) -> None:
         **{"type": "rect", "x0": SEEN, "x1": len(states) or 2 * SEEN},
         **{"yref": "paper", "y0": 0, "y1": 1, "layer": "below"},
         **{"fillcolor": palette.Q.fill(0.1), "line": {"width": 0}},
-        "label": {"text": "forecast", "textposition": "top left"},
     }
     plot(
         "pendulum_trajectory",
         traces,
         {
-            "xaxis": {"title": {"text": "latent trajectory, by frame"}, "range": [0.5, 20.5]},
+            "xaxis": {
+                "title": {"text": "latent s by frame (shaded: forecast)"},
+                "range": [0.5, 20.5],
+            },
             "shapes": [forecast],
             "legend": {"orientation": "v", "x": 1, "y": 1, "yanchor": "top"},
-            "margin": {"l": 30, "t": 4, "b": 36},
+            "margin": {"l": 30, "t": 10, "b": 36},
         },
         height=150,
         description="The four coordinates of the latent state, inferred and then forecast",

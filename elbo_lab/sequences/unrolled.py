@@ -22,6 +22,10 @@ LABELS = {node: node.translate(SUBSCRIPTS) for node in POSITIONS}
 
 
 def show() -> None:
+    st.markdown(
+        r"In a *state space model* each hidden state $s_t$ leads to the next, and gives an "
+        r"observation $o_t$. What must an encoder look at to infer one state? Pick a step."
+    )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         t = int(controls.choice("Step t", "t", [str(t) for t in STEPS], default="4"))
         skip = controls.switch(r"Add $s_{t-2} \to s_t$", "skip")
@@ -43,7 +47,7 @@ def show() -> None:
         "matters behind that bar. The graph says what can be dropped, whatever the distributions "
         "are; what remains *may* matter. Later states are not candidates, since the encoder has "
         "not drawn them yet.",
-        "Move t along. Why do the past observations drop out, but never the future ones?",
+        "Move t along. Why can past observations drop out, but never future ones?",
         r"Add $s_{t-2} \to s_t$. Which path does the last state no longer block?",
         r"Add $o_{t-1} \to s_t$, open the graph in the editor, and stop observing $o_{t-1}$.",
     )

@@ -47,6 +47,32 @@ def test_the_answer_follows_the_model_and_opens_in_the_editor(visit, serious_fin
     expect_roles(page, "a", "s_4")
 
 
+@pytest.mark.parametrize(
+    ("path", "topic", "section"),
+    [
+        (PENDULUM, "State space models", "The graph"),
+        ("kl?kl_view=Two+humps", "2. KL divergence", "Discrete"),
+        ("monte-carlo?mc_view=Gradients", "7. Monte Carlo", "Samples"),
+    ],
+)
+def test_a_topic_opens_its_own_section_whichever_was_open_last(visit, path, topic, section):
+    page = visit(path)
+    page.get_by_role("link", name="Start", exact=True).click()
+    page.get_by_role("link", name=topic).click()
+    expect(page.get_by_role("radio", name=section)).to_be_checked()
+
+
+def test_the_next_section_begins_at_its_top(visit):
+    page = visit(ENCODERS)
+    button = page.get_by_role("button", name="Next section: Pendulum")
+    button.scroll_into_view_if_needed()
+    expect(page.locator("h1")).not_to_be_in_viewport()
+    button.press("Enter")
+    expect(page.get_by_text("Reconstructed")).to_be_visible()
+    expect(page.locator("h1")).to_be_in_viewport()
+    expect(page.locator("h1")).to_be_focused()
+
+
 def test_a_link_sets_the_step_and_the_model(visit):
     expect_roles(visit("sequences?t=6&feedback=true"), "given", "s_5 o_5 o_6")
 
@@ -71,6 +97,7 @@ def test_the_encoders_train_to_their_gaps_and_a_new_model_starts_afresh(visit, s
     page.get_by_role("slider", name="Persistence").press("Home")
     expect(page.locator(".gaps td:last-child")).to_have_text(["0.00"] * 5)
     expect(gaps).to_have_text(["–"] * 5)
+    expect(page.get_by_text("A new model needs new encoders")).to_be_visible()
     press(page, "Step")
     expect(page.get_by_text("step 1 of 3,000")).to_be_visible()
 
