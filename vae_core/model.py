@@ -13,7 +13,10 @@ from .settings import Settings
 
 LOG_VAR_RANGE = (-20.0, 10.0)  # keeps exp(log σ²) finite whatever the network puts out
 POINT_SIGMA = 0.01  # a plain auto-encoder's q: a true point would have infinite KL
-FIRST_SIGMA, LEAST_SIGMA = 0.1, 0.01  # of the Gaussian likelihood
+LEAST_SIGMA = 0.01  # of the Gaussian likelihood
+# Where that σ starts. A small one brings out thin shapes in the plane, but with more columns than
+# s can explain it has the model learn its training rows by heart.
+PLANE_SIGMA, TABLE_SIGMA = 0.1, 1.0
 
 
 class Layer(nn.Linear):
@@ -76,7 +79,8 @@ class GaussianDecoder(nn.Module):
     def __init__(self, net: nn.Sequential, width: int) -> None:
         super().__init__()
         self.net = net
-        self.log_excess = nn.Parameter(torch.full((width,), math.log(FIRST_SIGMA - LEAST_SIGMA)))
+        sigma = PLANE_SIGMA if width <= 2 else TABLE_SIGMA
+        self.log_excess = nn.Parameter(torch.full((width,), math.log(sigma - LEAST_SIGMA)))
 
     @property
     def sigma(self) -> Tensor:

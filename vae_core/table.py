@@ -80,6 +80,10 @@ def _listed(items: Sequence[object], most: int = 12) -> str:
     return ", ".join(map(str, items[:most])) + rest
 
 
+def _lines(numbers: Sequence[int]) -> str:
+    return f"{'line' if len(numbers) == 1 else 'lines'} {_listed(numbers)}"
+
+
 def _distinct_names(header: list[str]) -> list[str]:
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
@@ -246,8 +250,8 @@ def _notes(
         unused and f"Columns left out: {_listed(unused)}.",
         f"Rows used: {rows:,} of {len(complete):,}, split at random into {rows - test:,} for "
         f"training and {test:,} for testing.",
-        gaps and f"Lines left out for an empty cell: {_listed(gaps)}.",
-        grid.skipped and f"Lines taken as titles, units or totals: {_listed(grid.skipped)}.",
+        gaps and f"Left out for an empty cell: {_lines(gaps)}.",
+        grid.skipped and f"Taken as titles, units or totals: {_lines(grid.skipped)}.",
         "Each column is shifted to mean 0 and scaled to standard deviation 1 over the rows used. "
         "Scores are log-densities of these scaled values.",
     )

@@ -120,11 +120,11 @@ def test_the_gaussian_term_is_a_full_log_density():
 
 
 def test_a_perfect_fit_has_a_positive_elbo_and_a_reason():
-    model = small(dataset="penguins").model  # σ starts at 0.1
+    model = small(dataset="moons").model  # σ starts at 0.1
     put_out(model.encoder.net, 0.0)
     put_out(model.decoder.net, 0.5)
-    terms = elbo_terms(model, torch.full((1, 4), 0.5), noise(1, 1, 2))
-    assert terms.elbo.item() / 4 == pytest.approx(1.3836, abs=1e-4)
+    terms = elbo_terms(model, torch.full((1, 2), 0.5), noise(1, 1, 2))
+    assert terms.elbo.item() / 2 == pytest.approx(1.3836, abs=1e-4)
     assert "1.3836" in POSITIVE_ELBO
 
 

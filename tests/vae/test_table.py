@@ -104,7 +104,7 @@ def test_files_as_people_save_them_give_the_clean_result(content):
 def test_a_row_with_an_empty_cell_is_left_out_by_line(cell, row):
     dataset = read(with_cell(row, 0, cell))
     assert dataset.mean == pytest.approx(np.delete(VALUES, row, 0).mean(0))
-    assert f"empty cell: {row + 2}." in notes(dataset)
+    assert f"empty cell: line {row + 2}." in notes(dataset)
 
 
 @pytest.mark.parametrize("header", ["", "0,1\n", "2019,2020\n", "Measurements\n"])

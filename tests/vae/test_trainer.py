@@ -3,7 +3,8 @@ import math
 import pytest
 import torch
 
-from vae_core import Diverged, Settings, SettingsError, Trainer, load_dataset
+from vae_core import Diverged, Settings, SettingsError, Trainer, load_dataset, read_table
+from vae_core.settings import suggested_epochs
 
 QUICK = Settings(dataset="moons", hidden=(16,), epochs=1)
 
@@ -100,3 +101,13 @@ def test_weights_that_turn_to_nan_between_points_are_rolled_back():
 def test_settings_cannot_mislabel_the_data():
     with pytest.raises(SettingsError, match="ring"):
         Trainer(QUICK, load_dataset("ring"))
+
+
+def test_a_small_table_is_not_learnt_by_heart():
+    rows = torch.randn(120, 3, generator=torch.Generator().manual_seed(0)).tolist()
+    table = read_table("\n".join(",".join(map(str, row)) for row in rows).encode())
+    trainer = Trainer(Settings("csv", epochs=suggested_epochs(len(table.train_split))), table)
+    while not trainer.finished:
+        trainer.step()
+    truth = torch.distributions.Normal(0, 1).log_prob(table.test_split.tensor()).sum(1).mean()
+    assert trainer.evaluate().elbo > truth - 1
