@@ -37,7 +37,7 @@ def readable_range(lines: Sequence[tuple[NDArray[np.float64], NDArray[np.float64
     Unlike a fixed `range`, these can change at every refresh without undoing the visitor's zoom.
     """
     settled = [values[epochs >= STEEP_SHARE * epochs[-1]] for epochs, values in lines]
-    values = np.concatenate([[], *settled])
+    values = np.concatenate([[], *settled, *(line[-2:] for _, line in lines)])  # never a lone point
     values = values[np.isfinite(values)]
     if len(values) == 0:
         return {}
@@ -111,8 +111,11 @@ def training_curves(
             )
             for group, c, key, line in lines
         ]
+        if not lines:  # Plotly leaves out a panel that has no trace
+            traces.append({"x": [None], "y": [None], "yaxis": panel, "showlegend": False})
         options = readable_range([(c["epoch"], c[key]) for _, c, key, _ in lines])
         layout[f"yaxis{panel[1:]}"] = axis("", domain=domain, autorangeoptions=options, nticks=5)
+        layout[f"yaxis{panel[1:]}"]["showticklabels"] = bool(lines)
         layout["annotations"].append(_heading(quantity, direction, top=domain[1]))
     layout["yaxis2"]["title"] = {"text": "nats per observation"}
     if own:

@@ -56,7 +56,7 @@ def gap_basis(frame: Frame) -> str:
     """Say why this ELBO is not the one in the main equation."""
     if not (gaps := frame.get("gaps")) or len(gaps["epoch"]) == 0:
         return ""
-    return f"on {frame['gap_rows']} test {things(frame)}, at\xa0epoch\xa0{gaps['epoch'][-1]:.1f}"
+    return f"on {frame['gap_rows']} test {things(frame)}, at\xa0epoch\xa0{gaps['epoch'][-1]:,.1f}"
 
 
 def summary(settings: Settings) -> str:
@@ -74,7 +74,7 @@ def summary(settings: Settings) -> str:
 def progress(frame: Frame, status: str) -> dict[str, Any]:
     parts = [status]
     if "steps" in frame:
-        parts.append(f"epoch {frame['epoch']:.1f} of {frame['settings'].epochs:,}")
+        parts.append(f"epoch {frame['epoch']:,.1f} of {frame['settings'].epochs:,}")
         parts.append(f"step {frame['steps']:,}")
     if speed := frame.get("speed"):
         parts.append(f"{float(f'{speed:.3g}'):,.0f} {things(frame)} per second")
@@ -93,7 +93,8 @@ def remarks(frame: Frame) -> list[str]:
         return []
     settings, what, digits = frame["settings"], things(frame), _digits(frame)
     said = []
-    if frame["epoch"] >= 1 and not (frame["kl_per_dimension"] > ACTIVE_KL).any():
+    kl = frame["kl_per_dimension"]  # it can be older than the curves, which must bear it out
+    if frame["epoch"] >= 1 and max(kl.max(), curves["kl"][-1] / len(kl)) <= ACTIVE_KL:
         said.append(
             "Collapse: q(s|o) is the prior for every o, so the decoder learns nothing from s."
         )

@@ -21,7 +21,8 @@ def _dots(points: NDArray[np.float64], colour: str) -> Chart:
     """Return points as one path of dots, which a browser draws many times faster than markers."""
     path = "".join(f"M{x:.2f},{y:.2f}Z" for x, y in points.tolist())
     line = {"color": colour, "width": 5}
-    return {"type": "path", "path": path, "line": line, "opacity": 0.85, "layer": "between"}
+    # Plotly never clears its "between" layer, so an earlier run's dots would stay there.
+    return {"type": "path", "path": path, "line": line, "opacity": 0.85, "layer": "below"}
 
 
 def latent_map(frame: Frame, revision: int) -> Chart:
@@ -34,7 +35,8 @@ def latent_map(frame: Frame, revision: int) -> Chart:
     classes = {label: means[labels == label] for label in np.unique(labels)}
     colours = palette.CLASSES
     shapes = [_dots(points, colours[label % len(colours)]) for label, points in classes.items()]
-    traces = []
+    # Axes without a trace ignore `include`, and would leave the prior off centre.
+    traces: list[Chart] = [{"x": [0], "y": [0], "mode": "none"}]
     if apart and 1 < len(classes) <= MOST_NAMED_CLASSES:
         x, y = np.array([np.median(points, 0) for points in classes.values()]).round(2).T
         text = [prose.escape_plotly(frame["classes"][label]) for label in classes]

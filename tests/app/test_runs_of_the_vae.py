@@ -253,3 +253,20 @@ def test_the_server_needs_no_torch_for_the_page():
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True
     )
     assert result.stdout.strip() == "False", result.stderr
+
+
+def test_collapse_is_not_announced_from_views_older_than_the_curves():
+    frame = make(settings=SMALL).still_frame() | {"epoch": 2.0, "kl_per_dimension": np.zeros(2)}
+    for kl, collapsed in (0.01, True), (3.0, False):
+        frame["curves"]["kl"][-1] = kl
+        assert any("Collapse" in remark for remark in readouts.remarks(frame)) == collapsed
+
+
+def test_the_curves_have_their_three_panels_before_there_is_a_run():
+    traces = curves.training_curves(None, "", {}, 0)["traces"]
+    assert [trace["yaxis"] for trace in traces] == ["y", "y2", "y3"]
+
+
+def test_a_curve_of_two_points_is_drawn_whole():
+    fitted = curves.readable_range([(np.array([0.01, 0.7]), np.array([-280.0, -167.0]))])
+    assert fitted["minallowed"] < -280 < -167 < fitted["maxallowed"]

@@ -286,3 +286,14 @@ def test_a_courses_presets_saved_runs_and_budget_apply(visit, tmp_path):
         wait_for_steps(second, 7)
         second.close()
         assert "Traceback" not in server.log()
+
+
+def test_the_latent_map_is_centred_and_keeps_no_dots_of_the_dataset_before(visit):
+    page = visit("train")
+    shapes = page.locator("[data-chart=map] path[data-index]")
+    expect(shapes).to_have_count(11)  # ten digits and the prior's ring
+    chart = "document.querySelector('[data-chart=map] > div')"
+    assert sum(page.evaluate(f"{chart}._fullLayout.xaxis.range")) == pytest.approx(0, abs=0.1)
+    page.get_by_role("combobox", name="Dataset").click()
+    page.get_by_role("option", name="Two moons").click()
+    expect(shapes).to_have_count(3)
