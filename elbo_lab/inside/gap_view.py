@@ -58,7 +58,7 @@ def show(run: Specimen, choice: state.Choice) -> None:
         st.button(
             "Back to the encoder's q" if choice.optimise else f"Optimise q for this {run.noun}",
             key="inside.optimise",
-            type="secondary" if choice.optimise else "primary",
+            type="primary",  # a change of type would cost it the keyboard's focus
             on_click=state.change,
             kwargs={"optimise": not choice.optimise},
             width="stretch",

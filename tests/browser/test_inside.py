@@ -160,3 +160,9 @@ def test_the_visitors_own_run_takes_the_place_of_the_bundled_one(visit):
     page.get_by_role("link", name="Train a VAE").first.click()
     page.get_by_role("button", name="Pause").click()
     harness.settle(page)
+
+
+def test_optimising_keeps_the_keyboards_focus(visit):
+    page = visit("inside")
+    page.get_by_role("button", name="Optimise q for this image").press("Enter")
+    expect(page.get_by_role("button", name="Back to the encoder's q")).to_be_focused()
