@@ -113,7 +113,11 @@ def _try_out(course: Course) -> list[str]:
     for n, questions in enumerate(course.practice, 1):
         with blame(f"practice[{n}]"):
             Series(questions.kind, questions.level, questions.seed)
+    titles = ["own", "bundled"]  # links to /inside name a run by its title, or by one of these
     for n, run in enumerate(course.runs, 1):
+        if run.title in titles:
+            mistakes.append(f"runs[{n}].title: {run.title!r} already names another run.")
+        titles.append(run.title)
         with blame(f"runs[{n}].file"):
             saved = vae_core.read_run(run.file.read_bytes())
             limits.check(saved.settings, saved.dataset.width)

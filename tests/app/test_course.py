@@ -96,3 +96,10 @@ def test_the_server_does_not_start_with_a_mistake(tmp_path, command):
     assert ended.returncode == 1
     assert "course.toml: titel" in ended.stderr
     assert "Traceback" not in ended.stderr
+
+
+def test_two_saved_runs_cannot_share_a_title(tmp_path):
+    file = tmp_path / "course.toml"
+    file.write_text('[[runs]]\ntitle = "Week 2"\nfile = "run.safetensors"\n' * 2)
+    with pytest.raises(course_file.CourseError, match=r"runs\[2\].title: 'Week 2' already names"):
+        course_file.read(file)
