@@ -13,8 +13,8 @@ from vae_core.lessons.monte_carlo import reparameterised, score_function
 
 def show() -> None:
     st.markdown(
-        "Training needs the *gradient* of reconstruction with respect to q. Here are two ways "
-        f"to estimate it from L draws, each tried {shared.REPEATS:,} times."
+        "Training needs the *gradient* of reconstruction in q’s parameters φ = (μ, σ). Here are "
+        f"two ways to estimate it from L draws, each tried {shared.REPEATS:,} times."
     )
     _explore()
     notes(
@@ -24,7 +24,7 @@ def show() -> None:
         r"uses $\log p(o|s) \cdot \frac{\partial}{\partial \phi} \log q(s)$. The decoder says only "
         "how good s was, and the direction has to emerge from many draws.",
         "Set L = 1. Which estimate would you rather take a step along?",
-        "Make σ small. One estimate becomes almost exact, and the other gets worse.",
+        "Make σ small. One estimate gets steadier, and the other gets worse.",
     )
     links.page_link("train", "That is every part of a VAE. **Now train a real one →**")
 

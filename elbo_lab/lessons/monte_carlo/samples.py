@@ -29,8 +29,8 @@ def show() -> None:
         "network, and then this estimate is all there is.",
         "Set L = 1 and draw again a few times. A VAE usually trains on just that.",
         "Move μ and σ: the ε stay as they are, and every s follows.",
-        f"Find an estimate above log p(o) = {number(MODEL.log_evidence(OBSERVATION))}. "
-        "Only the exact ELBO is a bound.",
+        "How often is the ELBO’s estimate above log p(o) = "
+        f"{number(MODEL.log_evidence(OBSERVATION))}? Only the exact ELBO is a bound.",
         watch_out=r"Each term of the sum has its own draw $s^{(l)}$, though some notes drop the "
         r"index. And $\tilde{\mathcal{L}}$ is maximised: the *loss* is $-\tilde{\mathcal{L}}$.",
     )
