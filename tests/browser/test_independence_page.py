@@ -61,8 +61,8 @@ def test_the_editor_uses_a_files_own_tables(visit):
     editor = EditorPage(visit("graph?numbers=true"))
     editor.upload("rain.bif", BIF)
     expect(editor.node("rain")).to_be_visible()
-    editor.node("rain").press("a")
-    editor.node("wet").press("b")
+    editor.page.get_by_label("Add a node to A").select_option("rain")
+    editor.page.get_by_label("Add a node to B").select_option("wet")
     expect(editor.page.get_by_text("Use the file's own tables")).to_be_visible()
     # p(rain = none | wet) = 0.05 / 0.43, against 0.5
     first_case = editor.page.locator(".cases tr").nth(1)
