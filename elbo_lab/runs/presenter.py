@@ -95,10 +95,15 @@ def _move_to_own_worker(me: Visitor, slot: str, run: Run) -> None:
         return
     was_active = run.active
     service().pause(run)
+    as_of, spare = run.last_request, f"moving {run.id}"
     try:
         if saved := run.ask("save"):
-            moved = service().load(me, slot, Recipe(run.recipe.factory, {"saved": saved}))
-            moved.recipe, moved.notes, run = run.recipe, run.notes, moved
+            moved = service().load(me, spare, Recipe(run.recipe.factory, {"saved": saved}))
+            moved.recipe, moved.notes = run.recipe, run.notes
+            # A new worker takes seconds to start, and the presenter may have acted meanwhile.
+            if not service().replace(slot, run, spare, as_of):
+                return
+            run = moved
     except JobError:
         return  # it was lost meanwhile, and says so itself
     if was_active:
@@ -110,8 +115,9 @@ def _show_link(page: str, me: Visitor) -> None:
     if replica := os.environ.get(REPLICA_VARIABLE):
         query["replica"] = replica
     link = links.absolute(page, query)
-    st.markdown("You are presenting: your runs never queue. The hall can watch them here.")
+    with st.container(horizontal=True, vertical_alignment="center", width=440):
+        st.markdown("Your runs never queue. The hall watches here:")
+        st.button("Stop presenting", on_click=service().stop_presenting, args=(me,))
     code = segno.make_qr(link, error="m").png_data_uri(scale=8, border=4)
     st.markdown(f"![QR code of the watch link]({code})")
     st.code(link, language=None, wrap_lines=True)
-    st.button("Stop presenting", on_click=service().stop_presenting, args=(me,))

@@ -124,6 +124,16 @@ class RunService:
         self.move(visitor, trial, slot)
         return run
 
+    def replace(self, slot: str, run: Run, copy_slot: str, as_of: Future[Any] | None) -> bool:
+        """Put a copy in a run's place, unless the run has moved on since the request `as_of`."""
+        with self._lock:
+            unchanged = run.owner.runs.get(slot) is run and run.last_request is as_of
+            if unchanged:
+                self.move(run.owner, copy_slot, slot)
+            else:
+                self.remove(run.owner, copy_slot)
+            return unchanged
+
     def move(self, visitor: Visitor, source: str, target: str) -> None:
         with self._lock:
             self.remove(visitor, target)

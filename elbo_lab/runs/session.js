@@ -1,5 +1,7 @@
 // Keeps the tab's secret token in sessionStorage, and hands it back to a new session after a reload.
 
+import "../components/popover_keys.js"; // this is the one script that every page loads
+
 const KEY = `elbo-lab ${new URL(".", import.meta.url).pathname}`;
 
 export default function render({ data, setStateValue }) {

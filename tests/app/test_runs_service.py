@@ -233,3 +233,21 @@ def test_guessing_the_key_is_limited_by_tab_and_by_address():
     now[0] += Attempts.SECONDS + 1
     assert refusal("clé") == ""
     assert attempts.refusal("", "", tab="t", address="hall")  # no key set: nobody presents
+
+
+def test_a_copy_replaces_a_run_only_if_nothing_happened_to_it_meanwhile(service):
+    visitor = service.visitor("a", "a")
+    run = service.load(visitor, "slot", counter())
+    as_of = run.last_request
+    service.load(visitor, "spare", counter())
+    service.step(run)
+    assert not service.replace("slot", run, "spare", as_of)
+    assert visitor.runs == {"slot": run}
+
+    copy = service.load(visitor, "spare", counter())
+    assert service.replace("slot", run, "spare", run.last_request)
+    assert visitor.runs == {"slot": copy}
+
+    service.load(visitor, "spare", counter())
+    assert not service.replace("slot", run, "spare", run.last_request)
+    assert visitor.runs == {"slot": copy}

@@ -167,3 +167,15 @@ def test_the_board_follows_a_change_from_images_to_points(visit):
     page.get_by_role("option", name="Two moons").click()
     expect(page.locator("[data-chart=scatter] .main-svg").first).to_be_visible()
     expect(page.get_by_alt_text("Samples from the prior")).to_be_hidden()
+
+
+def test_tab_enters_an_open_popover_and_escape_returns(visit):
+    page = visit("practice")
+    button = page.get_by_role("button", name="Share or print")
+    button.press("Enter")
+    popover = page.get_by_test_id("stPopoverBody")
+    expect(popover.get_by_role("spinbutton")).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(popover.locator(":focus")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(button).to_be_focused()

@@ -1,0 +1,26 @@
+// Streamlit puts an open popover at the end of the document, a whole page of Tab presses away
+// from its button. Make Tab go from the button through the popover and back.
+
+const STOPS = ':is(a[href], button, input, select, textarea, summary, [tabindex="0"])';
+
+document.addEventListener(
+  "keydown",
+  (event) => {
+    const button = document.querySelector('[data-testid="stPopoverButton"][aria-expanded="true"]');
+    const body = document.querySelector('[data-testid="stPopoverBody"]');
+    if (!button || !body) return;
+    if (event.key === "Escape") setTimeout(() => body.isConnected || button.focus(), 50);
+    if (event.key !== "Tab") return;
+
+    const stops = [...body.querySelectorAll(STOPS)].filter(
+      (stop) => stop.tabIndex >= 0 && !stop.disabled && stop.offsetParent,
+    );
+    let next;
+    if (event.target === button && !event.shiftKey) next = stops[0];
+    else if (event.target === stops.at(event.shiftKey ? 0 : -1)) next = button;
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  },
+  true,
+);
