@@ -3,10 +3,9 @@
 import streamlit as st
 
 from elbo_lab.lessons.layout import sections
-from elbo_lab.sequences import encoders, markup, next_section, pendulum, unrolled
+from elbo_lab.sequences import encoders, markup, pendulum, unrolled
 
 st.html(markup.STYLE)
-next_section.start_at_top()
 sections(
     "sequences_view",
     {

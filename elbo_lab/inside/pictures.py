@@ -3,9 +3,6 @@
 Images are drawn as they are, a point as a dot among the data, and a table's row as bars.
 """
 
-import base64
-import io
-
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -14,6 +11,7 @@ from torch import Tensor
 from torch.nn.functional import interpolate
 
 from elbo_lab import palette
+from elbo_lab.images import data_uri, png_uri
 from vae_core import Dataset
 from vae_core.datasets import SIDE
 
@@ -69,18 +67,12 @@ def _png(values: NDArray[np.float32], colours: tuple[str, ...], shades: int = 32
     ramp = np.stack([np.interp(at, range(len(stops)), channel) for channel in stops.T], 1)
     image = Image.fromarray((values.clip(0, 1) * (shades - 1)).round().astype(np.uint8))
     image.putpalette(ramp.round().astype(np.uint8).tobytes())
-    file = io.BytesIO()
-    image.save(file, "png")
-    return _uri("png", file.getvalue())
+    return png_uri(image)
 
 
 def _svg(shapes: str, width: int = 100, height: int = 100) -> str:
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">'
-    return _uri("svg+xml", f"{opening}{shapes}</svg>".encode())
-
-
-def _uri(kind: str, content: bytes) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+    return data_uri("svg+xml", f"{opening}{shapes}</svg>".encode())
 
 
 def _bars(row: Tensor) -> str:

@@ -1,6 +1,8 @@
 // Keeps the tab's secret token in sessionStorage, and hands it back to a new session after a reload.
 
-import "../components/popover_keys.js"; // this is the one script that every page loads
+// This is the one script that every page loads.
+import "../components/next_section.js";
+import "../components/popover_keys.js";
 
 const KEY = `elbo-lab ${new URL(".", import.meta.url).pathname}`;
 

@@ -3,8 +3,6 @@
 The observations and the noise are fixed, so whatever moves on the page is the model learning.
 """
 
-import base64
-import io
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 
+from elbo_lab.images import png_uri
 from elbo_lab.runs.job import Frame
 from vae_core import GapPoint, Point, Trainer
 from vae_core.datasets import SIDE
@@ -64,9 +63,7 @@ def picture(images: Tensor) -> str:
     """Lay images out in rows, as the data URI of a PNG: (rows · IMAGES_ACROSS, 784) -> str."""
     tiles = images.view(-1, IMAGES_ACROSS, SIDE, SIDE).transpose(1, 2)
     pixels = (255 * tiles.reshape(-1, IMAGES_ACROSS * SIDE)).round().byte().numpy()
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "png", compress_level=3)
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    return png_uri(Image.fromarray(pixels), compress_level=3)
 
 
 class Views:

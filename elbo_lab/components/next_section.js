@@ -1,4 +1,5 @@
 // After "Next section", take the view and the keyboard's focus back to the page's title.
+// Streamlit scrolls up for a new page only.
 
 function backToTop({ target }) {
   if (!target.closest("button")?.textContent.startsWith("Next section")) return;
@@ -9,6 +10,4 @@ function backToTop({ target }) {
   main.scrollTo(0, 0);
 }
 
-export default function render() {
-  document.addEventListener("click", backToTop, true); // adding it again changes nothing
-}
+document.addEventListener("click", backToTop, true);
