@@ -5,7 +5,7 @@ import streamlit as st
 from elbo_lab.components import canvas
 from elbo_lab.independence import definitions, inputs
 from elbo_lab.independence.stories import STORIES
-from elbo_lab.lessons import controls, layout
+from elbo_lab.widgets import controls, layout
 from graphs.probability import triples
 
 st.html(layout.STYLE)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from elbo_lab.lessons.layout import sections
 from elbo_lab.sequences import encoders, markup, pendulum, unrolled
+from elbo_lab.widgets.layout import sections
 
 st.html(markup.STYLE)
 sections(

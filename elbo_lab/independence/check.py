@@ -8,8 +8,8 @@ import streamlit as st
 
 import graphs
 from elbo_lab import prose
-from elbo_lab.lessons import controls
 from elbo_lab.palette import P, Q
+from elbo_lab.widgets import controls
 from graphs import probability
 
 ROWS = 8

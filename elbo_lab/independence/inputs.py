@@ -6,7 +6,7 @@ from itertools import groupby
 import streamlit as st
 
 from elbo_lab.independence.stories import Story
-from elbo_lab.lessons import controls
+from elbo_lab.widgets import controls
 from graphs.probability import triples
 
 PAIRS = {"A and B": ("A", "B", "C"), "A and C": ("A", "C", "B"), "B and C": ("B", "C", "A")}

@@ -6,9 +6,9 @@ import numpy as np
 
 from elbo_lab import palette
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import figures
-from elbo_lab.lessons.figures import Spec
 from elbo_lab.palette import ELBO, EVIDENCE, GAP, KL, RECONSTRUCTION, Quantity
+from elbo_lab.widgets import figures
+from elbo_lab.widgets.figures import Spec
 from vae_core.exercises import Problem
 from vae_core.lessons import Gaussian
 

@@ -5,8 +5,8 @@ import streamlit as st
 
 from elbo_lab import palette
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import figures
 from elbo_lab.palette import Quantity
+from elbo_lab.widgets import figures
 from vae_core.sequences.families import FAMILIES, Snapshot
 from vae_core.sequences.kalman import Marginals, kalman_smoother
 from vae_core.sequences.linear_gaussian import Array, LinearChain

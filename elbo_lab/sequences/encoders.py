@@ -7,11 +7,11 @@ import streamlit as st
 
 from elbo_lab import palette
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures, layout
 from elbo_lab.runs import controls as run_controls
 from elbo_lab.runs.job import Frame, Recipe
 from elbo_lab.runs.session import service, visitor
 from elbo_lab.sequences import bands, gap_table, markup
+from elbo_lab.widgets import controls, figures, layout
 from vae_core.sequences.families import FAMILIES, Family, smallest_gap
 from vae_core.sequences.kalman import expected_log_likelihood
 from vae_core.sequences.linear_gaussian import RANGES, LinearChain

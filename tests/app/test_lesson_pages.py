@@ -6,9 +6,9 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from elbo_lab.lessons import film
-from elbo_lab.lessons.layout import number
 from elbo_lab.site import PAGES
+from elbo_lab.widgets import film
+from elbo_lab.widgets.layout import number
 
 VIEW_KEYS = {"kl": "kl_view", "elbo": "elbo_view", "monte-carlo": "mc_view"}
 WORKED_VALUES = {

@@ -6,10 +6,10 @@ import numpy as np
 import streamlit as st
 
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures, film
 from elbo_lab.lessons.elbo import example
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.palette import ELBO, EVIDENCE, GAP, PRIOR, P
+from elbo_lab.widgets import controls, figures, film
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons import Bound
 from vae_core.lessons.learning import OBSERVATIONS, Fit, mean_elbo, minibatch, optimise, total
 from vae_core.lessons.models import Model

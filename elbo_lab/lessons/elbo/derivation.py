@@ -7,10 +7,10 @@ from itertools import accumulate
 import streamlit as st
 
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures
 from elbo_lab.lessons.elbo import example
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.palette import ELBO, EVIDENCE, GAP, KL, PRIOR, RECONSTRUCTION, Quantity
+from elbo_lab.widgets import controls, figures
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons.bound import derivation
 
 

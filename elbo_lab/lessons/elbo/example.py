@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from elbo_lab.lessons import controls
+from elbo_lab.widgets import controls
 from vae_core.lessons import Gaussian, LinearGaussian, SquareGaussian
 from vae_core.lessons.models import Model
 

@@ -7,10 +7,10 @@ import streamlit as st
 
 from elbo_lab import lecture
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures, film
 from elbo_lab.lessons.elbo import example
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.palette import ELBO, EVIDENCE, GAP, KL, PRIOR, RECONSTRUCTION, P, Q
+from elbo_lab.widgets import controls, figures, film
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons import Bound, Gaussian, LinearGaussian, bound
 from vae_core.lessons.learning import least_gap, optimise_q
 from vae_core.lessons.models import Model

@@ -4,10 +4,10 @@ import numpy as np
 import streamlit as st
 
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures
 from elbo_lab.lessons.kl.directions import FORWARD, REVERSE, TEX_P, TEX_Q, Direction
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.palette import PRIOR, P, Q
+from elbo_lab.widgets import controls, figures
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons import Gaussian, gaussian_kl
 from vae_core.lessons.divergence import SampledKL, integrand, integrated_kl, sampled_kl
 

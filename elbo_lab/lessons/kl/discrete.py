@@ -5,10 +5,10 @@ import math
 import streamlit as st
 
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures
 from elbo_lab.lessons.kl.directions import FORWARD, REVERSE, TEX_P, TEX_Q, Direction
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.palette import P, Q, Quantity
+from elbo_lab.widgets import controls, figures
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons.divergence import discrete_kl, discrete_terms, normalise
 
 OUTCOMES = ("A", "B", "C")

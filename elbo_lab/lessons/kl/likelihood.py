@@ -4,9 +4,9 @@ import numpy as np
 import streamlit as st
 
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.palette import EVIDENCE, PRIOR, P, Q
+from elbo_lab.widgets import controls, figures
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons import gaussian_kl
 from vae_core.lessons.distributions import Array
 from vae_core.lessons.likelihood import (

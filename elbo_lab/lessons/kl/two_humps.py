@@ -6,10 +6,10 @@ import numpy as np
 import streamlit as st
 
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures, film
 from elbo_lab.lessons.kl.directions import FORWARD, REVERSE, TEX_P, TEX_Q, Direction
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.palette import PRIOR, P, Q
+from elbo_lab.widgets import controls, figures, film
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons import Gaussian
 from vae_core.lessons.divergence import integrated_kl
 from vae_core.lessons.fitting import TWO_HUMPS, fit, forward_kl, reverse_kl, sits_on_one_hump

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from elbo_lab import links
-from elbo_lab.lessons import controls, figures
 from elbo_lab.lessons.elbo.example import MODEL, OBSERVATION
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.lessons.monte_carlo import shared
 from elbo_lab.palette import EVIDENCE, PRIOR, RECONSTRUCTION
+from elbo_lab.widgets import controls, figures
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons.monte_carlo import reparameterised, score_function
 
 

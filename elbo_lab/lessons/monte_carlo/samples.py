@@ -4,11 +4,11 @@ import numpy as np
 import streamlit as st
 
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import figures
 from elbo_lab.lessons.elbo.example import MODEL, OBSERVATION, describe
-from elbo_lab.lessons.layout import Reading, notes, number, readout
 from elbo_lab.lessons.monte_carlo import shared
 from elbo_lab.palette import ELBO, EVIDENCE, RECONSTRUCTION, Q
+from elbo_lab.widgets import figures
+from elbo_lab.widgets.layout import Reading, notes, number, readout
 from vae_core.lessons import Gaussian, bound
 from vae_core.lessons.monte_carlo import Draws, draw
 

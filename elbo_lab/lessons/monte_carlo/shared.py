@@ -3,10 +3,10 @@
 import streamlit as st
 
 from elbo_lab.components.plot import plot
-from elbo_lab.lessons import controls, figures
 from elbo_lab.lessons.elbo import example
-from elbo_lab.lessons.layout import number
 from elbo_lab.palette import EVIDENCE, Quantity
+from elbo_lab.widgets import controls, figures
+from elbo_lab.widgets.layout import number
 from vae_core.lessons import Gaussian
 from vae_core.lessons.distributions import Array
 from vae_core.lessons.monte_carlo import histogram

@@ -9,8 +9,8 @@ from pathlib import Path
 import streamlit as st
 
 from elbo_lab import prose
-from elbo_lab.lessons import controls
 from elbo_lab.palette import Quantity
+from elbo_lab.widgets import controls
 
 STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text('utf-8')}</style>"
 
