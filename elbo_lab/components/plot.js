@@ -61,8 +61,12 @@ export async function draw(element, figure) {
   element.setAttribute("role", "figure");
   element.setAttribute("aria-label", figure.description);
   const Plotly = await loadPlotly(figure.library);
-  // Redrawing in mid-drag would cancel the zoom box; the next update catches up.
-  if (element.figure !== figure || !element.isConnected || element._dragging) return;
+  if (element.figure !== figure || !element.isConnected) return;
+  if (element._dragging) {
+    // Redrawing now would cancel the zoom box.
+    setTimeout(() => element.figure === figure && draw(element, figure), 200);
+    return;
+  }
 
   const { traces, layout } = recolour(
     { traces: figure.traces, layout: figure.layout },

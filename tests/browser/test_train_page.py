@@ -66,6 +66,7 @@ def test_start_makes_the_real_mnist_elbo_climb_on_the_first_screen(visit, seriou
     untrained = page.get_by_alt_text("Their reconstructions").get_attribute("src")
     press(page, "Start")
     wait_for_steps(page, 50)
+    page.wait_for_function(f"{CURVES}.data[0].x.length > 3")  # the run's chart, not the preview's
 
     box = page.locator("[data-chart=curves] .nsewdrag").first.bounding_box()
     page.mouse.move(box["x"] + 40, box["y"] + 20)
