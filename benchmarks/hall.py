@@ -65,7 +65,7 @@ async def edit(server: Server, crowds: tuple[int, ...] = (100,)) -> None:
 
 async def overload(server: Server) -> None:
     """The same, with more and more students until an edit takes a second."""
-    await edit(server, tuple(range(150, 501, 50)))
+    await edit(server, tuple(range(125, 501, 25)))
 
 
 async def watch(server: Server) -> None:
@@ -91,7 +91,7 @@ async def start(server: Server) -> None:
         p95 = await editing(server, 30, SECONDS, tally)
         report("30 press Start together: p95 of 30 others' graph edits", p95, "ms", most=500)
         deadline = time.monotonic() + 400
-        while len(turns) < 30 and time.monotonic() < deadline:
+        while len(turns) < 30 and not crowd.done() and time.monotonic() < deadline:
             await asyncio.sleep(1)
         leave.set()
         await crowd

@@ -37,7 +37,7 @@ def check(file: Path) -> float:
         p_bc = comparison.joint.sum(0)
         at_b, at_c = chance.choices(list(np.ndindex(p_bc.shape)), p_bc.ravel().tolist())[0]
         evidence = comparison.assignment(1, at_b) | comparison.assignment(2, at_c)
-        theirs = peer.query([a], evidence, elimination_order="MinFill", show_progress=False)
+        theirs = peer.query([a], evidence, show_progress=False)
         assert tuple(theirs.state_names[a]) == document.states[a]
         ours = comparison.joint[:, at_b, at_c] / p_bc[at_b, at_c]
         differences.append(float(np.abs(ours - theirs.values).max()))
@@ -51,8 +51,9 @@ def check(file: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    files = sorted(parser.parse_args().folder.rglob("*.bif"))
-    print(f"largest difference from pgmpy in a posterior: {max(map(check, files)):.1e}")
+    files = parser.parse_args().folder.rglob("*.bif")
+    for file in sorted(files, key=lambda file: file.stat().st_size):
+        print(f"  largest difference from pgmpy in a posterior: {check(file):.1e}", flush=True)
 
 
 if __name__ == "__main__":

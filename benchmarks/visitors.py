@@ -126,6 +126,7 @@ async def train(
     async with visiting(url, "train", f"seed={seed}", tally) as session:
         await session.click("Start")
         start = time.monotonic()
+        await asyncio.sleep(1)  # a timer's rerun may have answered before the click's own
         while not leave.is_set() and steps(session) < 50:
             await asyncio.sleep(1)
         if not leave.is_set():

@@ -21,7 +21,7 @@ class Table(BaseModel):
 class Limits(Table):
     runs_at_once: int = Field(default=4, ge=1, le=64)
     """Students' runs that train at the same time. The presenter's is extra."""
-    turn_seconds: float = Field(default=30, gt=0)
+    turn_seconds: float = Field(default=15, gt=0)
     """How long a run trains before it makes way, if others are waiting."""
     run_minutes: float = Field(default=60, gt=0)
     """Training time after which a run ends."""
