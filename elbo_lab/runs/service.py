@@ -265,7 +265,8 @@ class RunService:
     def _charge(self, seconds: float) -> None:
         for run in self._running():
             run.seconds += seconds
-            run.turn_seconds += seconds
+            if run.settled:  # a turn is not used up while the worker is still getting ready
+                run.turn_seconds += seconds
             if run.seconds >= self.budget.run_seconds and not run.owner.presenting:
                 limit = f"{self.budget.run_seconds:g} seconds"
                 self._halt(run, State.STOPPED, f"This server trains one run for at most {limit}.")

@@ -43,3 +43,8 @@ class Counter:
 
     def in_memory(self):
         return Counter.alive
+
+
+def slow_to_build():
+    time.sleep(1.5)
+    return Counter()

@@ -84,6 +84,15 @@ def test_everyone_gets_a_turn_within_the_budget(service):
     assert all(run.active for run in runs)
 
 
+def test_a_turn_is_not_used_up_before_the_run_is_ready(service):
+    run = service.open(
+        service.visitor("a", "a"), "slot", Recipe("tests.app.jobs:slow_to_build", {})
+    )
+    service.start(run)
+    until(lambda: run.seconds > 0 and count(run))
+    assert run.turn_seconds < run.seconds
+
+
 def test_a_run_ends_at_the_time_limit_and_can_still_be_saved(service):
     service.budget = replace(service.budget, run_seconds=0.5)
     run = start(service, "a")
