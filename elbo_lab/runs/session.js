@@ -1,6 +1,7 @@
 // Keeps the tab's secret token in sessionStorage, and hands it back to a new session after a reload.
 
 // This is the one script that every page loads.
+import "../components/keep_focus.js";
 import "../components/next_section.js";
 import "../components/popover_keys.js";
 
