@@ -3,35 +3,42 @@
 import streamlit as st
 
 from elbo_lab.components import canvas
-from elbo_lab.independence import definitions, inputs
+from elbo_lab.independence import STYLE, definitions, inputs
 from elbo_lab.independence.stories import STORIES
 from elbo_lab.widgets import controls, layout
 from graphs.probability import triples
 
 st.html(layout.STYLE)
+st.html(STYLE)
+story = STORIES[controls.choice("Story", "story", list(STORIES), labelled=False)]
 with st.container(key="lesson-independence"):
-    story = STORIES[controls.choice("Story", "story", list(STORIES), labelled=False)]
-    model, answers = st.columns([1, 2], gap="medium")
+    told, verdicts, tables, worked = (
+        st.container(key=f"part_{name}") for name in ("story", "verdicts", "tables", "definitions")
+    )
 
-    with answers:
-        asked = inputs.question(story)
+with verdicts:
+    asked = inputs.question(story)
 
-    with model:
-        st.markdown(story.text)
-        roles = canvas.roles_of(given=asked.given)
-        canvas.show_graph("triple", story.dag, positions=story.positions, roles=roles, height=150)
-        chances = inputs.tables(story)
+with told:
+    st.markdown(story.text)
+    roles = canvas.roles_of(given=asked.given)
+    canvas.show_graph("triple", story.dag, positions=story.positions, roles=roles, height=150)
 
-    joint = triples.joint(story.dag, chances, asked.axes, observed=asked.observed)
+with tables:
+    chances = inputs.tables(story)
 
-    with answers:
-        definitions.verdicts(story.dag, joint, asked)
-        left, right = st.columns(2)
-        with left:
-            definitions.show(definitions.PRODUCT, joint, asked)
-        with right:
-            definitions.show(definitions.NO_NEWS, joint, asked)
-        st.markdown(definitions.about_the_events(joint, asked))
+joint = triples.joint(story.dag, chances, asked.axes, observed=asked.observed)
+
+with verdicts:
+    definitions.verdicts(story.dag, joint, asked)
+
+with worked:
+    left, right = st.columns(2)
+    with left:
+        definitions.show(definitions.PRODUCT, joint, asked)
+    with right:
+        definitions.show(definitions.NO_NEWS, joint, asked)
+    st.markdown(definitions.about_the_events(joint, asked))
 
 layout.notes(
     r"Events $X$ and $Y$ are independent given $Z$, written $X \perp Y \mid Z$, when "

@@ -3,7 +3,16 @@
 import streamlit as st
 
 from elbo_lab import prose
-from elbo_lab.practice import answering, charts, drawing, feedback, scoreboard, state, toolbar
+from elbo_lab.practice import (
+    STYLE,
+    answering,
+    charts,
+    drawing,
+    feedback,
+    scoreboard,
+    state,
+    toolbar,
+)
 from elbo_lab.practice.place import Place
 from elbo_lab.practice.sets import RULES
 from elbo_lab.prose import escape_markdown
@@ -28,12 +37,17 @@ def go_on(place: Place) -> None:
 work = state.resume()
 place, question = work.place, work.place.question
 
+st.html(STYLE)
 with st.container():
     for fault in work.link_faults:
         st.warning(escape_markdown(fault))
-    toolbar.show(place.series)
 
-asked, answered, scored = st.columns([10, 9, 5], gap="medium")
+with st.container(key="practice"):
+    with st.container(key="practice_toolbar"):
+        toolbar.show(place.series)
+    asked = st.container(border=True, gap="xsmall", key="practice_question")
+    answered = st.container(key="practice_answer")
+    scored = st.container(key="practice_score")
 
 with answered:
     answering.ask(question, work)
@@ -49,7 +63,7 @@ with answered:
     with st.container(key="practice_feedback"):
         reasons = feedback.show(question, work, revealed)
 
-with asked, st.container(border=True, gap="xsmall", key="practice_question"):
+with asked:
     st.caption(heading(place))
     if isinstance(question, Problem):
         st.markdown(escape_markdown(question.setting))

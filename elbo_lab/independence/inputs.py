@@ -38,7 +38,7 @@ def tables(story: Story) -> dict[triples.Row, float]:
     chances = {}
     # Two to a line: the nodes without parents, then rows that differ in their last parent.
     for _, line in groupby(rows, lambda row: (row[0], row[1][:-1]) if row[1] else None):
-        for column, row in zip(st.columns(2, gap="medium"), line, strict=False):
+        for column, row in zip(st.columns(2, gap="medium", wrap=False), line, strict=False):
             with column:
                 chances[row] = _slider(story, row, defaults[row])
     return chances
