@@ -33,7 +33,7 @@ def show() -> None:
         r"Now only frames are given. The transition $p_\theta(s_t \mid s_{t-1})$, the decoder "
         r"$p_\theta(o_t \mid s_t)$ and the smoothing encoder $q_\phi(s_t \mid s_{t-1}, o_{t:T})$ "
         "all learn by climbing the ELBO. The prior is now the transition. The decoder reads "
-        "s[1] and s[2], two of the state's four coordinates; "
+        "$s_{t,1}$ and $s_{t,2}$, two of the four dimensions of $s_t$; "
         "the other two are free to carry the speed, which no single frame shows. To forecast, the "
         f"encoder sees the first {SEEN} frames alone, and the transition goes on from there. "
         f"Errors are those of the boxed frame, summed over pixels and averaged over {TEST_FILMS} "
@@ -80,12 +80,12 @@ def _errors(errors: ForecastErrors | None) -> None:
 
 
 def _trajectory(states: NDArray[np.float32]) -> None:
-    """Each coordinate of s over time: (frame, latent)."""
+    """Each dimension of s over time: (frame, latent)."""
     traces = [
         {
             "x": np.arange(1, len(values) + 1),
             "y": values.astype(float),
-            "name": f"s[{index + 1}]",
+            "name": f"s<sub>t,{index + 1}</sub>",
             "mode": "lines+markers",
             "line": {"color": palette.CLASSES[index], "width": 2},
             "marker": {"symbol": index, "size": 6},
@@ -107,9 +107,9 @@ def _trajectory(states: NDArray[np.float32]) -> None:
                 "range": [0.5, 20.5],
             },
             "shapes": [forecast],
-            "legend": {"orientation": "v", "x": 1, "y": 1, "yanchor": "top"},
+            "legend": {"orientation": "v", "x": 1, "y": 1, "yanchor": "top", "font": {"size": 16}},
             "margin": {"l": 30, "t": 10, "b": 36},
         },
         height=150,
-        description="The four coordinates of the latent state, inferred and then forecast",
+        description="The four dimensions of the latent state, inferred and then forecast",
     )

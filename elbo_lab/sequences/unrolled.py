@@ -15,7 +15,7 @@ from graphs.state_space import observation, state
 LENGTH = 6
 STEPS = range(1, LENGTH + 1)
 POSITIONS: dict[str, Point] = {
-    name(t): (90.0 * t, y) for t in STEPS for name, y in ((state, 60.0), (observation, 150.0))
+    name(t): (72.0 * t, y) for t in STEPS for name, y in ((state, 60.0), (observation, 150.0))
 }
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_")
 LABELS = {node: node.translate(SUBSCRIPTS) for node in POSITIONS}
@@ -36,7 +36,8 @@ def show() -> None:
 
     left, right = st.columns([3, 2], gap="large")
     with left:
-        _picture(dag, t, needed, dropped)
+        with st.container(key="unrolled_frame"):
+            _picture(dag, t, needed, dropped)
         _factorization(dag)
     with right:
         _answer(dag, t, needed, dropped)
