@@ -35,8 +35,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
         required=True,
         label_visibility="collapsed",
     )
-    st.space("stretch")
-    run = source.choose(choice.run, notices)
+    with st.container(
+        horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="xsmall"
+    ):
+        run = source.choose(choice.run, notices)
 
 try:
     VIEWS[choice.view][1](run, choice)

@@ -160,7 +160,8 @@ def _kl_chart(run: Specimen, own: list[float]) -> None:
     order, kl = run.by_activity, run.score.kl_per_dimension
     names = [axis_name(d) for d in order]
     mean = {"type": "bar", "name": "mean over test data", "marker": {"color": palette.KL.colour}}
-    marker = {"color": palette.EVIDENCE.colour, "symbol": "diamond", "size": 8}
+    rim = {"color": "black", "width": 1}  # a white diamond shows on the bar and on either theme
+    marker = {"color": "white", "line": rim, "symbol": "diamond", "size": 10}
     this = {"mode": "markers", "name": f"this {run.noun}", "marker": marker}
     plot(
         "inside.kl",

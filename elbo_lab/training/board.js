@@ -19,7 +19,7 @@ const SKELETON = `
   </header>
   <div class="panels">
     <section class="curves">
-      <div data-chart="curves" data-waiting="Getting the network ready…"></div>
+      <div data-chart="curves" data-waiting="The ELBO and its two terms will be drawn here."></div>
     </section>
     <section>
       <div class="pictures">

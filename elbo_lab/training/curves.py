@@ -111,7 +111,7 @@ def training_curves(
             )
             for group, c, key, line in lines
         ]
-        if not lines:  # Plotly leaves out a panel that has no trace
+        if not lines:  # the pendulum, before its first frame: Plotly omits a panel with no trace
             traces.append({"x": [None], "y": [None], "yaxis": panel, "showlegend": False})
         options = readable_range([(c["epoch"], c[key]) for _, c, key, _ in lines])
         layout[f"yaxis{panel[1:]}"] = axis("", domain=domain, autorangeoptions=options, nticks=5)

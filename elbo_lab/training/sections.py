@@ -113,12 +113,13 @@ def table_upload(bench: Bench) -> None:
 
 def live_board(bench: Bench, settings: Settings) -> Frame:
     """Draw the board and keep it up to date. Return the frame that it shows at first."""
-    run, recipe = bench.current, None
+    run, recipe, status = bench.current, None, ""
     if run and run.frame:
         preview: Frame = {}
     elif settings.dataset == "csv":
         held = bench.table.frame if bench.table else None
         preview = {part: held[part] for part in OF_THE_TABLE} if held else {}
+        status = "" if held or run else "Upload a table, then press Start"
     else:
         wanted = card(run).settings if run else settings
         preview, recipe = {}, None if _refusal(bench, wanted) else preview_recipe(wanted)
@@ -126,7 +127,7 @@ def live_board(bench: Bench, settings: Settings) -> Frame:
     def untrained() -> Frame:
         return (controls.preview_frame(recipe) or {}) if recipe else preview
 
-    controls.follow(lambda: board(bench, untrained()), bench.together(), preview=recipe)
+    controls.follow(lambda: board(bench, untrained(), status), bench.together(), preview=recipe)
     return (run.frame if run else None) or untrained()
 
 

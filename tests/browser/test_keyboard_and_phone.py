@@ -1,0 +1,138 @@
+"""The focus is never dropped, and a phone's first screen holds what a page is for."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from elbo_lab.practice.sets import KINDS
+from tests.browser.test_sequences_page import ENCODERS, PENDULUM, traces
+from tests.browser.test_train_page import KEY, SMALL, status, type_setting, wait_for_steps
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture
+def arrive(visit):
+    """Open a page and wait for the script that every page loads, which looks after the focus."""
+
+    def open_page(path):
+        page = visit(path)
+        page.wait_for_function("Object.keys(sessionStorage).some(k => k.startsWith('elbo-lab /'))")
+        return page
+
+    return open_page
+
+
+def button(page, name):
+    return page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}$"))
+
+
+def enter(page, *, leads_to):
+    page.keyboard.press("Enter")
+    expect(button(page, leads_to)).to_be_focused()
+
+
+@pytest.mark.parametrize("path", [SMALL, PENDULUM])
+def test_the_focus_goes_between_start_and_pause_and_from_reset_to_start(arrive, path):
+    page = arrive(path)
+    button(page, "Start").focus()
+    enter(page, leads_to="Pause")
+    enter(page, leads_to="Start")
+    expect(page.get_by_text("Paused")).to_be_visible()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    expect(button(page, "Reset")).to_be_focused()
+    enter(page, leads_to="Start")
+
+
+def test_a_run_that_finishes_leaves_the_focus_beside_reset_but_not_on_it(arrive):
+    page = arrive(ENCODERS)
+    button(page, "Start").press("Enter")
+    expect(page.get_by_text("Finished")).to_be_visible()
+    expect(page.locator('[data-testid="stHorizontalBlock"]:focus')).to_contain_text("Reset")
+    page.keyboard.press("Tab")
+    expect(button(page, "Reset")).to_be_focused()
+
+
+def test_controls_that_vanish_from_the_training_page_hand_on_the_focus(arrive):
+    page = arrive(SMALL)
+    button(page, "Step").press("Enter")
+    wait_for_steps(page, 0)
+    type_setting(page, "β", "4")
+    button(page, "Put the settings back").focus()
+    enter(page, leads_to="Start")
+
+    button(page, "Keep this run").focus()
+    enter(page, leads_to="Bring back")
+    enter(page, leads_to="Keep this run")
+
+    button(page, "Demonstrations").press("Enter")
+    button(page, "KL warm-up").focus()
+    enter(page, leads_to="Demonstrations")
+    button(page, "Reset").press("Enter")
+    expect(status(page)).to_contain_text("Ready")
+
+    button(page, "Present").press("Enter")
+    page.get_by_role("textbox", name="Presenter key").fill(KEY)
+    page.keyboard.press("Enter")
+    expect(button(page, "Stop presenting")).to_be_visible()
+    expect(page.get_by_role("button", name="Present", exact=True)).to_be_focused()
+
+
+def test_an_answer_keeps_the_focus_and_back_hands_it_to_next(arrive):
+    page = arrive("practice?kind=d-separation")
+    button(page, "Yes, d-separated").press("Enter")
+    expect(button(page, "Yes, d-separated")).to_have_attribute("kind", "primary")
+    expect(button(page, "Yes, d-separated")).to_be_focused()
+    button(page, "Next →").press("Enter")
+    expect(button(page, "← Back")).to_be_enabled()
+    page.keyboard.press("Shift+Tab")
+    enter(page, leads_to="Next →")
+
+
+def test_what_takes_the_focus_is_not_left_under_the_menu_bar(visit):
+    page = visit("train")
+    start = button(page, "Start")
+    page.get_by_test_id("stMain").evaluate("(e, y) => e.scrollTo(0, y)", start.bounding_box()["y"])
+    start.focus()
+    bar = page.get_by_test_id("stHeader").bounding_box()
+    assert start.bounding_box()["y"] >= bar["y"] + bar["height"]
+
+
+def test_a_phone_shows_both_verdicts_above_the_first_sliders(visit):
+    page = visit("independence", **PHONE)
+    for key in "graph_says", "numbers_say", "or_A", "or_B":
+        expect(page.locator(f".st-key-{key}")).to_be_in_viewport(ratio=1)
+
+
+def test_a_phone_shows_each_kind_of_question_with_the_way_to_answer_it(visit):
+    page = visit("practice", **PHONE)
+    for kind in KINDS:
+        page.goto(re.sub(r"practice.*", f"practice?kind={kind}&level=3", page.url))
+        expect(page.get_by_text("Your score by rule")).to_be_attached()
+        expect(page.locator("[data-node], .main-svg").first).to_be_visible()
+        expect(page.locator(".st-key-practice_question")).to_be_in_viewport(ratio=1)
+        expect(button(page, "Next →")).to_be_in_viewport(ratio=1)  # it is below the answer
+
+
+def test_a_phone_shows_the_unrolled_model_whole_and_large_enough_to_read(visit):
+    page = visit("sequences?skip=true&feedback=true", **PHONE)
+    nodes = page.locator("[data-node]")
+    expect(nodes).to_have_count(12)
+    for node in nodes.all():
+        expect(node.locator(".body")).to_be_in_viewport(ratio=1)
+        assert node.locator(".body").bounding_box()["width"] >= 32
+    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_the_pendulum_writes_a_dimension_as_a_subscript(visit):
+    page = visit(PENDULUM)
+    expect(page.locator(".st-key-pendulum_trajectory .legendtext")).to_have_count(4)
+    names = [line["name"] for line in traces(page, "pendulum_trajectory")]
+    assert names == [f"s<sub>t,{dimension}</sub>" for dimension in (1, 2, 3, 4)]
+    expect(page.get_by_test_id("stMain")).not_to_contain_text("s[1]")
+
+
+def test_the_board_asks_for_a_table_when_there_is_none_to_train_on(visit):
+    expect(status(visit("train?dataset=csv", **PHONE))).to_contain_text("Upload a table")
