@@ -18,6 +18,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from elbo_lab.site import ROOT
 
+UNFINISHED = """[data-testid=stSkeleton], .lab-plot:empty, .lab-picture[aria-busy=true],
+    [class*=st-key-picture-]:not(:has(.lab-picture))"""
+
 
 def free_port() -> int:
     with socket.socket() as probe:
@@ -104,7 +107,7 @@ def settle(page: Page) -> None:
     """Wait until the page has been drawn once and no script is running."""
     page.locator("h1").first.wait_for()
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
-    page.wait_for_function("!document.querySelector('[data-testid=stSkeleton], .lab-plot:empty')")
+    page.wait_for_function("unfinished => !document.querySelector(unfinished)", arg=UNFINISHED)
 
 
 def percentile(values: Sequence[float], share: float) -> float:

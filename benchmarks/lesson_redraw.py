@@ -1,5 +1,8 @@
-"""Time from a key press on a lesson's slider until Chromium has painted the new charts."""
+"""Time from a change of a lesson's control until Chromium has painted the new picture."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import cycle
 from urllib.parse import quote
 
 from playwright.sync_api import Page
@@ -7,58 +10,92 @@ from playwright.sync_api import Page
 from benchmarks.harness import chromium, percentile, report, serve, settle
 
 TARGET_MS = 150
-SLIDERS = {
-    "kl?kl_view=Discrete": "Weight of A in p",
-    "kl?kl_view=Continuous&kl_draws=10000": "Mean μ of q",
-    "kl?kl_view=Two humps": "Mean μ of q",
-    "kl?kl_view=Maximum likelihood&data_size=10000": "The model’s mean θ",
-    "elbo?elbo_view=Bound&elbo_decoder=Nonlinear": "Mean μ of q",
-    "elbo?elbo_view=Derivation&line=6": "Mean μ of q",
-    "elbo?elbo_view=Dataset": "Starting bias b",
-    "monte-carlo?mc_view=Samples&mc_samples=100": "Mean μ of q",
-    "monte-carlo?mc_view=Spread": "Samples L",
-    "monte-carlo?mc_view=Gradients&mc_samples=100": "Width σ of q",
+CHANGES = 12
+
+Gesture = Callable[[Page], None]
+
+
+def step(label: str) -> Gesture:
+    """One step of a slider, so that no value repeats."""
+    return lambda page: page.get_by_role("slider", name=label).press("ArrowRight")
+
+
+def click(*labels: str) -> Gesture:
+    """A click on each of these in turn."""
+    turns = cycle(labels)
+    return lambda page: page.get_by_text(next(turns), exact=True).first.click()
+
+
+@dataclass(frozen=True)
+class Case:
+    link: str
+    gesture: Gesture
+    film: bool = False  # the change starts an optimiser, and the time runs until its first frame
+
+
+CASES = {
+    "Sliders": [
+        Case("kl?kl_view=Discrete", step("Weight of A in p")),
+        Case("kl?kl_view=Continuous&kl_draws=10000", step("Mean μ of q")),
+        Case("kl?kl_view=Two humps", step("Mean μ of q")),
+        Case("kl?kl_view=Two humps&fit_optimise=true", step("Mean μ of q"), film=True),
+        Case("kl?kl_view=Maximum likelihood&data_size=10000", step("The model’s mean θ")),
+        Case("elbo?elbo_view=Bound&elbo_decoder=Nonlinear", step("Mean μ of q")),
+        Case("elbo?elbo_view=Derivation&line=6", step("Mean μ of q")),
+        Case("elbo?elbo_view=Dataset", step("Starting bias b")),
+        Case(
+            "elbo?elbo_view=Dataset&learn=Encoder and decoder&elbo_decoder=Nonlinear",
+            step("Starting bias b"),
+            film=True,
+        ),
+        Case("monte-carlo?mc_view=Samples&mc_samples=100", step("Mean μ of q")),
+        Case("monte-carlo?mc_view=Spread", step("Samples L")),
+        Case("monte-carlo?mc_view=Gradients&mc_samples=100", step("Width σ of q")),
+    ],
+    "Buttons and switches": [
+        Case("kl?kl_view=Discrete", click("Swap p and q")),
+        Case("kl?kl_view=Continuous", click("Turn it round: KL(q‖p)")),
+        Case("elbo?elbo_view=Bound", click("Nonlinear", "Linear")),
+        Case("elbo?elbo_view=Derivation", click(*["Next line"] * 5, "Start over")),
+        Case("elbo?elbo_view=Dataset", click("Nonlinear", "Linear")),
+        Case("monte-carlo?mc_view=Spread", click("Draw again")),
+    ],
 }
 
-# Here a change starts an optimiser, and the time runs until its first frame.
-OPTIMISING = {
-    "kl?kl_view=Two humps&fit_optimise=true": "Mean μ of q",
-    "elbo?elbo_view=Dataset&learn=Encoder and decoder&elbo_decoder=Nonlinear": "Starting bias b",
-}
-
-# A change is over with the frame that follows the last chart's first redraw.
+# Notes when each change to a picture's text or chart was painted.
 STOPWATCH = """() => {
-  const watched = new Set(), redrawn = new Set();
-  const watch = (chart) => chart.on("plotly_afterplot", () => {
+  const isNews = ({ target, attributeName, oldValue }) =>
+    !attributeName || target.getAttribute(attributeName) !== oldValue;
+  const changed = (records) => {
     window.busy = performance.now();
-    if (redrawn.has(chart)) return;
-    redrawn.add(chart);
-    requestAnimationFrame(() => setTimeout(() => (window.painted = performance.now())));
-  });
-  addEventListener("keydown", (event) => {
-    window.pressed = event.timeStamp;
-    window.painted = null;
-    redrawn.clear();
-    for (const chart of document.querySelectorAll(".js-plotly-plot")) {
-      if (!watched.has(chart)) watch(chart);
-      watched.add(chart);
-    }
-  }, true);
+    const news = records.filter(isNews);
+    const parts = news.map(({ target }) => target.closest(".lab-plot, .lab-text"));
+    requestAnimationFrame(() => setTimeout(() => {
+      for (const part of parts.filter(Boolean)) {
+        last = performance.now() - pressed;
+        if (!firsts.has(part) && part.matches(".lab-plot")) firsts.set(part, last);
+      }
+    }));
+  };
+  for (const picture of document.querySelectorAll(".lab-picture")) {
+    const everything = { subtree: true, childList: true, attributeOldValue: true };
+    new MutationObserver(changed).observe(picture, everything);
+  }
+  const start = (event) =>
+    Object.assign(window, { pressed: event.timeStamp, last: 0, firsts: new Map() });
+  for (const type of ["keydown", "pointerup"]) addEventListener(type, start, true);
 }"""
 
 
-def redraw_times(page: Page, label: str, changes: int, quiet_ms: int) -> list[float]:
-    """Milliseconds for each of a series of steps, after one to warm up. None repeats a value."""
-    slider = page.get_by_role("slider", name=label)
-    page.locator(".js-plotly-plot .trace").first.wait_for(state="attached")
+def redraw_times(page: Page, case: Case) -> list[float]:
+    """Milliseconds for each of a series of changes, after one to warm up."""
     page.evaluate(STOPWATCH)
-    quiet = f"performance.now() - busy > {quiet_ms}"
     times = []
-    for _ in range(1 + changes):
-        slider.press("ArrowRight")
-        page.wait_for_function(f"painted && {quiet}", polling=40)
+    for _ in range(1 + (4 if case.film else CHANGES)):
+        case.gesture(page)
+        page.wait_for_function("last && performance.now() - busy > 300", polling=100)
         settle(page)
-        times.append(page.evaluate("painted - pressed"))
+        times.append(page.evaluate("Math.max(...firsts.values())" if case.film else "last"))
     return times[1:]
 
 
@@ -66,20 +103,20 @@ def main() -> None:
     every = []
     with serve() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
-        page.set_default_timeout(120_000)
-        for link, label in (SLIDERS | OPTIMISING).items():
-            page.goto(f"{server.url}/{quote(link, safe='?=&')}")
-            settle(page)
-            name = link.split("=")[1].split("&")[0]
-            if link in OPTIMISING:
-                name, times = f"{name}, optimising", redraw_times(page, label, 3, quiet_ms=500)
-            else:
-                times = redraw_times(page, label, 15, quiet_ms=80)
-            report(f"{name}: redraw, median", percentile(times, 0.5), "ms")
+        for kind, cases in CASES.items():
+            times = []
+            for case in cases:
+                page.goto(f"{server.url}/{quote(case.link, safe='?=&')}")
+                settle(page)
+                measured = redraw_times(page, case)
+                report(
+                    f"  {case.link.partition('=')[2][:50]}: median", percentile(measured, 0.5), "ms"
+                )
+                times += measured
+            report(f"{kind}: median", percentile(times, 0.5), "ms")
+            report(f"{kind}: p95", percentile(times, 0.95), "ms", most=TARGET_MS)
             every += times
-    report("All lessons: redraw, median", percentile(every, 0.5), "ms")
-    report("All lessons: redraw, slowest", max(every), "ms")
-    report("All lessons: redraw, p95", percentile(every, 0.95), "ms", most=TARGET_MS)
+    report("All controls: p95", percentile(every, 0.95), "ms", most=TARGET_MS)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from streamlit import net_util
 
-from elbo_lab import assets
+from elbo_lab import assets, previews
 from elbo_lab.runs import session
 from elbo_lab.site import PACKAGE
 from elbo_lab.training import watching
@@ -28,6 +28,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/{assets.PLOTLY_PATH}", assets.plotly),
         Mount(f"{base}/{assets.SCRIPTS_PATH}", assets.Scripts(directory=PACKAGE)),
         Route(f"{base}/{watching.FEED_PATH}", watching.feed),
+        Route(f"{base}/{previews.PATH}", previews.reply),
         Route(f"{base}/_lab/status", _status),
     ]
 

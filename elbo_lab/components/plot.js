@@ -53,9 +53,19 @@ const CONFIG = {
   doubleClick: "reset",
   modeBarButtons: [["zoomIn2d", "zoomOut2d", "resetScale2d"]],
 };
+const NO_ZOOM = { displayModeBar: false, showAxisDragHandles: false, showTips: false };
+const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 
-/** Draw or update a chart. Updates that arrive faster than they can be drawn are skipped. */
-export async function draw(element, figure) {
+/** What the axes, the legend and the styling take from a trace. */
+function withoutPoints({ type, x, y, base, text, ...style }) {
+  const categories = typeof x[0] === "string" && x;
+  return [type, categories, type === "bar" && x.length, style];
+}
+
+/** Draw or update a chart. Updates that arrive faster than they can be drawn are skipped.
+ *  With `fixedAxes` it cannot be zoomed, and points that merely move are redrawn alone, which is
+ *  twice as fast. */
+export async function draw(element, figure, { fixedAxes = false } = {}) {
   element.figure = figure;
   element.style.height = `${figure.height}px`;
   element.setAttribute("role", "figure");
@@ -64,7 +74,7 @@ export async function draw(element, figure) {
   if (element.figure !== figure || !element.isConnected) return;
   if (element._dragging) {
     // Redrawing now would cancel the zoom box.
-    setTimeout(() => element.figure === figure && draw(element, figure), 200);
+    setTimeout(() => element.figure === figure && draw(element, figure, { fixedAxes }), 200);
     return;
   }
 
@@ -73,9 +83,17 @@ export async function draw(element, figure) {
     isDark(element) ? figure.onDark : {},
   );
   // On a touch screen a swipe over a chart has to scroll the page.
-  const dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
-  const defaults = { uirevision: "kept", dragmode, template: template(element) };
-  await Plotly.react(element, traces, { ...defaults, ...layout }, CONFIG);
+  const dragmode = fixedAxes || matchMedia("(pointer: coarse)").matches ? false : "zoom";
+  const whole = { uirevision: "kept", dragmode, template: template(element), ...layout };
+  const before = element.data && element.drawn;
+  const now = {
+    traces: JSON.stringify(traces),
+    frame: JSON.stringify([whole, fixedAxes && traces.map(withoutPoints)]),
+  };
+  element.drawn = now;
+  if (before?.frame === now.frame && before.traces === now.traces) return;
+  if (before?.frame === now.frame && fixedAxes) await Plotly.animate(element, { data: traces }, AT_ONCE);
+  else await Plotly.react(element, traces, whole, fixedAxes ? NO_ZOOM : CONFIG);
   if (!element.resizer) {
     element.resizer = new ResizeObserver(() => element.offsetWidth && Plotly.Plots.resize(element));
     element.resizer.observe(element);
@@ -93,9 +111,7 @@ export default function render({ data: [figure], parentElement }) {
     element = parentElement.appendChild(document.createElement("div"));
     element.className = "lab-plot";
   }
-  const signature = JSON.stringify([figure, isDark(element)]);
-  if (signature !== element.signature || !element.data) draw(element, figure);
-  element.signature = signature;
+  draw(element, figure);
   // Streamlit also calls this for a render that a newer one overtook, with the chart still shown.
   return () => setTimeout(() => element.isConnected || discard(element));
 }

@@ -1,25 +1,39 @@
 """Widgets whose key is their name in a link. They keep their value for the whole visit."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
 from elbo_lab.prose import escape_markdown
+from elbo_lab.widgets.scales import Number, Options, Scale, Span, Truth
 from vae_core.lessons import Gaussian
-
-Number = TypeVar("Number", int, float)
 
 KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 LAST_SEED = 9999
+
+Change = Callable[[Mapping[Any, Any]], Mapping[str, Any]]
+"""What a button does: from the widgets' present values to new ones, by key."""
+
+
+@dataclass
+class Panel:
+    """The controls of a picture, by key. The picture previews them, and starts their reruns."""
+
+    scales: dict[str, Scale] = field(default_factory=dict)
+    buttons: dict[str, Change] = field(default_factory=dict)
+
+
+PANEL: ContextVar[Panel | None] = ContextVar("the panel being made", default=None)
 
 
 def slider(
     label: str, key: str, span: tuple[Number, Number], default: Number, step: Number
 ) -> Number:
-    _check_number(key, *span)
     shown = "%d" if step >= 1 else "%.1f" if step >= 0.1 else "%.2f"
-    return st.slider(label, *span, default, step, shown, key=key, **KEPT)
+    return st.slider(label, *span, default, step, shown, **_enrol(key, Span(*span)))
 
 
 def gaussian(
@@ -42,8 +56,7 @@ def gaussian(
 def count(label: str, key: str, default: int) -> int:
     """A number of draws from 1 to 10,000, on a logarithmic slider."""
     counts = [digit * 10**power for power in range(4) for digit in (1, 2, 5)] + [10_000]
-    _check_option(key, [str(each) for each in counts])
-    return int(st.select_slider(label, counts, default, key=key, **KEPT))
+    return int(st.select_slider(label, counts, default, **_enrol(key, Options(counts))))
 
 
 def choice(
@@ -51,7 +64,6 @@ def choice(
 ) -> str:
     """One of a few options; unless told otherwise, the first is the default."""
     default = default or options[0]
-    _check_option(key, options)
     if st.query_params.get(key) == default:
         # Streamlit ignores a default in a link, and would bring back the visitor's last choice.
         st.session_state.pop(key, None)
@@ -60,26 +72,35 @@ def choice(
         options,
         default=default,
         required=True,
-        key=key,
         label_visibility="visible" if labelled else "collapsed",
-        **KEPT,
+        **_enrol(key, Options(options)),
     )
     return chosen or default
 
 
 def switch(label: str, key: str) -> bool:
-    _check_link(key, lambda text: text.lower() in ("true", "false"), "true or false")
-    return st.toggle(label, key=key, **KEPT)
+    return st.toggle(label, **_enrol(key, Truth()))
 
 
 def seed(key: str) -> int:
     """A button for fresh random numbers, beside the seed that lets a link repeat them."""
-    _check_number(key, 0, LAST_SEED)
+    _check_link(key, Span(0, LAST_SEED))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         value: int = st.number_input("Seed", 0, LAST_SEED, 0, key=key, width=80, **KEPT)
-        following = {key: (value + 1) % (LAST_SEED + 1)}
-        st.button("Draw again", type="primary", on_click=assign, kwargs=following)
+        button("Draw again", f"{key}-next", lambda now: {key: (now[key] + 1) % (LAST_SEED + 1)})
     return value
+
+
+def button(label: str, key: str, change: Change, *, primary: bool = True) -> None:
+    """A button that moves other widgets."""
+    if panel := PANEL.get():
+        panel.buttons[key] = change
+    st.button(
+        label,
+        key=key,
+        type="primary" if primary else "secondary",
+        on_click=lambda: assign(**change(st.session_state)),
+    )
 
 
 def assign(**values: object) -> None:
@@ -87,26 +108,17 @@ def assign(**values: object) -> None:
     st.session_state.update(values)
 
 
-def _check_number(key: str, low: Number, high: Number) -> None:
-    whole = isinstance(low, int)
-
-    def fits(text: str) -> bool:
-        try:
-            number = float(text)
-        except ValueError:
-            return False
-        return low <= number <= high and (number.is_integer() or not whole)
-
-    _check_link(key, fits, f"a {'whole ' if whole else ''}number from {low:g} to {high:g}")
+def _enrol(key: str, scale: Scale) -> dict[str, Any]:
+    """The arguments that name a widget, keep its value and say what a change of it does."""
+    _check_link(key, scale)
+    if panel := PANEL.get():
+        panel.scales[key] = scale
+    return {"key": key, "on_change": "ignore" if panel else "rerun", **KEPT}
 
 
-def _check_option(key: str, options: Sequence[str]) -> None:
-    _check_link(key, options.__contains__, f"one of {', '.join(options)}")
-
-
-def _check_link(key: str, fits: Callable[[str], bool], expected: str) -> None:
+def _check_link(key: str, scale: Scale) -> None:
     """Say so when a link holds a value that the widget cannot take. Streamlit only drops it."""
     given = st.query_params.get_all(key)
-    if len(given) > 1 or not all(map(fits, given)):
+    if len(given) > 1 or any(scale.read(text) is None for text in given):
         shown = escape_markdown(" and ".join(given)[:40])
-        st.warning(f"The link sets `{key}` to “{shown}”, but it must be {expected}.")
+        st.warning(f"The link sets `{key}` to “{shown}”, but it must be {scale}.")

@@ -50,13 +50,17 @@ class Reading:
         )
 
 
-def readout(*parts: Reading | str) -> None:
-    """A row of readings that keep their places. A string is a sign between two of them."""
+def readings(*parts: Reading | str) -> str:
+    """HTML for a row of readings that keep their places. A string is a sign between two of them."""
     cells = (
         str(part) if isinstance(part, Reading) else f'<div class="sign">{html.escape(part)}</div>'
         for part in parts
     )
-    st.html(f'<div class="readout">{" ".join(cells)}</div>')
+    return f'<div class="readout">{" ".join(cells)}</div>'
+
+
+def readout(*parts: Reading | str) -> None:
+    st.html(readings(*parts))
 
 
 def notes(explanation: str, *to_try: str, watch_out: str = "") -> None:

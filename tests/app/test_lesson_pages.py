@@ -1,13 +1,16 @@
+import gc
 import itertools
 import json
 import math
 import re
+from urllib.parse import urlencode
 
 import pytest
+from starlette.requests import Request
 from streamlit.testing.v1 import AppTest
 
+from elbo_lab import previews
 from elbo_lab.site import PAGES
-from elbo_lab.widgets import film
 from elbo_lab.widgets.layout import number
 
 VIEW_KEYS = {"kl": "kl_view", "elbo": "elbo_view", "monte-carlo": "mc_view"}
@@ -36,12 +39,6 @@ VARIANTS = [(*section, {}) for section in WORKED_VALUES] + [
 ]
 
 
-@pytest.fixture(autouse=True)
-def films_end_at_once(monkeypatch):
-    monkeypatch.setattr(film, "FRAME_SECONDS", 1e-9)
-    monkeypatch.setattr(film, "MOST_SKIPPED", 1000)
-
-
 def open_section(page, view, **query):
     app = AppTest.from_file(PAGES[page].script, default_timeout=120)
     app.query_params.update({VIEW_KEYS[page]: view, **query})
@@ -50,17 +47,44 @@ def open_section(page, view, **query):
     return app
 
 
+def pictures(app):
+    return [json.loads(picture.proto.json)[0] for picture in app.get("bidi_component")]
+
+
+def flatten(parts):
+    for part in parts:
+        if isinstance(part, dict) and "columns" in part:
+            yield from flatten(itertools.chain(*part["columns"]))
+        else:
+            yield part
+
+
+def parts(app, kind):
+    every = flatten(part for picture in pictures(app) for part in picture["last"]["parts"])
+    return [part for part in every if isinstance(part, kind)]
+
+
 def readings(app):
-    rows = [html.proto.body for html in app.get("html") if 'class="readout"' in html.proto.body]
-    return " | ".join(re.sub("<[^>]+>", "", row) for row in rows)
+    rows = [part.partition('<div class="readout">')[2] for part in parts(app, str)]
+    return " | ".join(re.sub("<[^>]+>", "", row) for row in rows if row)
 
 
 def charts(app):
-    return [json.loads(chart.proto.json)[0] for chart in app.get("bidi_component")]
+    return parts(app, dict)
 
 
 def prose(app):
-    return " ".join(text.value for text in [*app.markdown, *app.caption, *app.info, *app.warning])
+    written = [text.value for text in [*app.markdown, *app.warning]]
+    return " ".join(written + [re.sub("<[^>]+>", "", part) for part in parts(app, str)])
+
+
+def ask(picture, **changes):
+    """Ask for a preview as picture.js does."""
+    query = urlencode({**picture["controls"], "frame": 10_000, **changes})
+    query = f"{picture['previews'].partition('?')[2]}&{query}".encode()
+    return previews.reply(
+        Request({"type": "http", "path": "/", "headers": [], "query_string": query})
+    )
 
 
 def press(app, label):
@@ -212,6 +236,67 @@ def test_every_line_of_the_derivation_has_the_same_total():
 )
 def test_slips_are_pointed_out(page, view, slip):
     assert slip in open_section(page, view).warning[0].value
+
+
+@pytest.mark.parametrize(("page", "view", "query"), VARIANTS)
+def test_each_control_is_previewed_as_the_rerun_will_draw_it(page, view, query):
+    app = open_section(page, view, **query)
+    moves = {slider.key: type(slider.value)(slider.max) for slider in app.slider}
+    moves |= {slider.key: 20 for slider in app.select_slider}
+    moves |= {toggle.key: not toggle.value for toggle in app.toggle}
+    moves |= {group.key: group.options[1] for group in app.button_group[1:]}
+    for key, value in moves.items():
+        before = pictures(app)
+        mine = [at for at, picture in enumerate(before) if key in picture["controls"]]
+        assert mine, f"No picture would report a change of {key}."
+        previewed = [json.loads(ask(before[at], **{key: value}).body) for at in mine]
+        app.session_state[key] = value
+        app.run()
+        assert previewed == [pictures(app)[at]["last"] for at in mine], key
+
+
+@pytest.mark.parametrize(
+    ("page", "view", "button"),
+    [
+        ("kl", "Discrete", "swap"),
+        ("elbo", "Derivation", "next-line"),
+        ("monte-carlo", "Samples", "mc_seed-next"),
+    ],
+)
+def test_a_button_is_previewed_without_being_pressed(page, view, button):
+    app = open_section(page, view)
+    [before] = pictures(app)
+    previewed = json.loads(ask(before, press=button).body)
+    assert pictures(app.run()) == [before]
+    assert previewed == pictures(app.button(button).click().run())[0]["last"] != before["last"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "status", "message"),
+    [
+        ({"mc_samples": 10**9}, 400, "mc_samples must be a whole number from 1 to 100"),
+        ({"mc_samples": 2.5}, 400, "mc_samples must be a whole number"),
+        ({"mc_std": "nan"}, 400, "mc_std must be a number from 0.1 to 2"),
+        ({"frame": -1}, 400, "frame must be"),
+        ({"mc_mean": "0" * 3000}, 414, "at most 2000 characters"),
+        ({"offer": "a guess"}, 404, "session has ended"),
+    ],
+)
+def test_a_preview_is_held_to_the_limits_of_the_controls(changes, status, message):
+    app = open_section("monte-carlo", "Samples")
+    answer = ask(pictures(app)[0], **changes)
+    assert answer.status_code == status
+    assert message in answer.body.decode()
+
+
+def test_previews_end_with_their_session():
+    app = open_section("kl", "Discrete")
+    [picture] = pictures(app)
+    assert ask(picture).status_code == 200
+    del app
+    open_section("elbo", "Bound")  # Streamlit's test runner keeps the newest session
+    gc.collect()
+    assert ask(picture).status_code == 404
 
 
 def test_numbers_are_printed_as_in_a_book():

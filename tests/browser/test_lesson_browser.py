@@ -1,6 +1,9 @@
+import io
 import re
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
@@ -99,22 +102,92 @@ def test_draws_on_a_phone_from_a_link_with_a_slip(visit):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-def test_moving_a_slider_ends_the_optimisers_film_and_its_timer(visit):
+def test_moving_a_slider_ends_the_optimisers_film(visit):
     page = visit("elbo?mu=-3&sigma=2")
-    sent = []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    page.reload()
-    settle(page)
     page.get_by_role("button", name="Optimise φ").click()
     width = page.get_by_role("slider", name="Width σ of q")
     expect(width).to_have_value("0.45")
     width.press("End")
     expect(reading(page, "KL to prior")).to_have_text("1.5269")
     settle(page)
-    so_far = len(sent)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
     page.wait_for_timeout(2000)
-    assert len(sent) - so_far < 5
+    assert len(asked) < 2
     expect(reading(page, "KL to prior")).to_have_text("1.5269")
+
+
+def test_the_picture_follows_a_slider_that_is_still_held(visit):
+    page = visit("elbo")
+    slider = page.locator(".st-key-mu")
+    slider.get_by_test_id("stSliderThumbValue").locator("..").hover()
+    page.mouse.down()
+    page.mouse.move(0, 220, steps=8)
+    expect(reading(page, "KL to prior")).to_have_text("4.8181")  # ½ (3² + ½² − 1) − log ½
+    assert "mu=" not in page.url
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("mu=-3"))
+    page.get_by_role("radio", name="Derivation").click()
+    expect(page.get_by_text("Start from the evidence")).to_be_visible()
+    expect(slider.get_by_role("slider")).to_have_value("-3")
+
+
+@pytest.mark.parametrize("previews", ["answered", "lost"])
+def test_every_kind_of_control_moves_the_picture_and_reaches_python(visit, previews):
+    page = visit("kl?kl_view=Continuous")
+    if previews == "lost":
+        page.route("**/_lab/preview*", lambda route: route.abort())
+    page.get_by_text("Turn it round").click()
+    expect(reading(page, "shaded area")).to_have_text("2.8069")
+    page.get_by_role("switch").press("Space")
+    expect(reading(page, "shaded area")).to_have_text("0.8181")
+    average = reading(page, "average over draws ± standard error")
+    page.get_by_role("slider", name="Draws").press("Home")
+    expect(average).to_contain_text("± 0.7289")  # √(½ (1 − ½²)² + ½²), for one draw
+    before = average.inner_text()
+    page.get_by_role("button", name="Draw again").click()
+    expect(average).not_to_have_text(before)
+
+    page.get_by_role("link", name="Next: The ELBO").click()
+    page.get_by_role("radio", name="Nonlinear").click()
+    expect(reading(page, "log p(o)")).to_have_text("−2.4183")
+    expect(page.get_by_text("gives o ~ N(2s², 1)")).to_be_visible()
+    page.get_by_role("slider", name="Mean μ of q").press("End")
+    page.get_by_role("button", name="Optimise φ").press("Enter")
+    expect(page).to_have_url(re.compile(r"mu=1\.\d{3}"))
+    expect(page.get_by_text("best Gaussian")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("path", "label"),
+    [
+        ("kl", "Weight of A in p"),
+        ("kl?kl_view=Continuous", "Draws"),
+        ("kl?kl_view=Maximum+likelihood", "Observations N"),
+        ("elbo?elbo_view=Derivation&line=6", "Mean μ of q"),
+        ("elbo?elbo_view=Dataset&learn=Encoder", "Starting bias b"),
+        ("monte-carlo", "Samples L"),
+        ("monte-carlo?mc_view=Gradients", "Samples L"),
+    ],
+)
+def test_a_chart_whose_points_moved_looks_like_one_drawn_afresh(visit, path, label):
+    def charts():
+        page.wait_for_timeout(500)
+        settle(page)
+        shots = [chart.screenshot() for chart in page.locator(".lab-plot").all()]
+        return [np.asarray(Image.open(io.BytesIO(shot)), dtype=int) for shot in shots]
+
+    page = visit(path)
+    first = charts()
+    for key in ["ArrowRight"] * 3 + ["ArrowLeft"]:
+        page.get_by_role("slider", name=label).press(key)
+        page.wait_for_timeout(200)
+    moved = charts()
+    page.reload()
+    fresh = charts()
+    assert any((abs(one - other) > 60).any() for one, other in zip(first, fresh, strict=True))
+    for one, other in zip(moved, fresh, strict=True):
+        assert not (abs(one - other) > 60).any()
 
 
 def test_a_link_to_the_first_section_wins_over_the_last_one_visited(visit):

@@ -1,17 +1,18 @@
 """A dataset's ELBO is a sum. Climbing it in φ closes the gap; in θ too, it lifts log p(O)."""
 
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.elbo import example
 from elbo_lab.palette import ELBO, EVIDENCE, GAP, PRIOR, P
-from elbo_lab.widgets import controls, figures, film
-from elbo_lab.widgets.layout import Reading, notes, number, readout
-from vae_core.lessons import Bound
-from vae_core.lessons.learning import OBSERVATIONS, Fit, mean_elbo, minibatch, optimise, total
+from elbo_lab.widgets import controls, figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Film, Part, Picture, row
+from vae_core.lessons import Bound, learning
+from vae_core.lessons.learning import OBSERVATIONS, Fit, mean_elbo, optimise, total
 from vae_core.lessons.models import Model
 
 OS = np.linspace(-5, 12, 137)
@@ -39,35 +40,46 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
     what, weight, bias, decoder = st.columns([2.2, 1.1, 1.1, 1], vertical_alignment="center")
     with what:
-        trained = controls.choice("Optimise the encoder φ, or the decoder θ too", "learn", TRAINED)
+        controls.choice("Optimise the encoder φ, or the decoder θ too", "learn", TRAINED)
     with weight:
-        w = controls.slider("Starting weight w", "start_w", (1.0, 3.0), example.MODEL.weight, 0.1)
+        controls.slider("Starting weight w", "start_w", (1.0, 3.0), example.MODEL.weight, 0.1)
     with bias:
-        b = controls.slider("Starting bias b", "start_b", (-1.0, 4.0), example.MODEL.bias, 0.1)
+        controls.slider("Starting bias b", "start_b", (-1.0, 4.0), example.MODEL.bias, 0.1)
     with decoder:
-        model = example.choose_decoder()(w, b)
+        example.choose_decoder()
+    picture.show("dataset", _film)
 
-    path = _path(model, trained)
-    film.play("dataset", (model, trained), len(path), lambda frame: _draw(path, frame))
-    _minibatch(path[-1])
+    size, button, result = st.columns([1, 1.1, 3], gap="medium", vertical_alignment="center")
+    with size:
+        controls.slider("Minibatch size", "minibatch", (1, len(OBSERVATIONS)), 2, 1)
+    with button:
+        controls.seed("minibatch_seed")
+    with result:
+        picture.show("minibatch", _minibatch)
 
 
-@lru_cache(maxsize=64)
-def _path(model: Model, trained: str) -> list[Fit]:
+def _film(*, elbo_decoder: str, start_w: float, start_b: float, learn: str) -> Film:
+    path = _path(elbo_decoder, start_w, start_b, learn)
+    return Film(len(path), partial(_draw, path))
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)  # both pictures wait for one computation
+def _path(decoder: str, weight: float, bias: float, trained: str) -> list[Fit]:
+    model = example.DECODERS[decoder](weight, bias)
     start = Fit(model, OBSERVATIONS, (example.START,) * len(OBSERVATIONS))
     return [start] if trained == TRAINED[0] else optimise(start, theta_too=trained == TRAINED[2])
 
 
-def _draw(path: list[Fit], frame: int) -> None:
+def _draw(path: list[Fit], frame: int) -> Picture:
     now = path[frame]
     summed = total(now.bounds)
     sign = "−" if now.model.bias < 0 else "+"
     mean = f"{number(now.model.weight, 2)}{example.feature(now.model)}"
-    readout(
+    numbers = readings(
         Reading(EVIDENCE, summed.log_evidence, "log p(O)"),
         "=",
         Reading(ELBO, summed.elbo, "sum of ELBOs"),
@@ -76,22 +88,16 @@ def _draw(path: list[Fit], frame: int) -> None:
         " ",
         Reading(PRIOR, f"{mean} {sign} {abs(now.model.bias):.2f}", "decoder’s mean"),
     )
-    climb, each, fitted = st.columns(3, gap="medium")
-    with climb:
-        _climb(path, frame)
-    with each:
-        _each(now.bounds, figures.room_for(2 - min(one.log_evidence for one in path[0].bounds), 6))
-    with fitted:
-        _evidence(now.model)
+    depth = figures.room_for(2 - min(one.log_evidence for one in path[0].bounds), 6)
+    return [numbers, row([_climb(path, frame)], [_each(now.bounds, depth)], [_evidence(now.model)])]
 
 
-def _climb(path: list[Fit], frame: int) -> None:
+def _climb(path: list[Fit], frame: int) -> Part:
     steps = [fit.step for fit in path[: frame + 1]]
     totals = [total(fit.bounds) for fit in path[: frame + 1]]
     elbos, evidences = [one.elbo for one in totals], [one.log_evidence for one in totals]
     last = max(path[-1].step, 10)
-    plot(
-        "dataset-climb",
+    return figure(
         [
             figures.curve(steps, evidences, EVIDENCE, "log p(O)", "dash"),
             figures.curve(steps, elbos, ELBO) | {"fill": "tonexty", "fillcolor": GAP.fill()},
@@ -109,13 +115,12 @@ def _climb(path: list[Fit], frame: int) -> None:
     )
 
 
-def _each(bounds: list[Bound], depth: float) -> None:
+def _each(bounds: list[Bound], depth: float) -> Part:
     names = [f"{o:g}" for o in OBSERVATIONS]
     elbos = [max(one.elbo, -depth) for one in bounds]
     evidences = [one.log_evidence for one in bounds]
     ceiling = {"symbol": "line-ew-open", "size": 24, "line": {"width": 3}}
-    plot(
-        "dataset-each",
+    return figure(
         [
             figures.spans(names, [-depth] * len(names), elbos, ELBO),
             figures.spans(names, elbos, evidences, GAP),
@@ -131,9 +136,8 @@ def _each(bounds: list[Bound], depth: float) -> None:
     )
 
 
-def _evidence(model: Model) -> None:
-    plot(
-        "dataset-evidence",
+def _evidence(model: Model) -> Part:
+    return figure(
         [
             figures.area(OS, model.evidence(OS), EVIDENCE, "the model’s p(o)"),
             figures.dots(OBSERVATIONS, [0.01] * len(OBSERVATIONS), P, "the data"),
@@ -144,16 +148,17 @@ def _evidence(model: Model) -> None:
     )
 
 
-def _minibatch(fit: Fit) -> None:
-    size, button, result = st.columns([1, 1.1, 3], gap="medium", vertical_alignment="center")
-    with size:
-        count = controls.slider("Minibatch size", "minibatch", (1, len(OBSERVATIONS)), 2, 1)
-    with button:
-        picked = minibatch(count, len(OBSERVATIONS), controls.seed("minibatch_seed"))
+def _minibatch(
+    *,
+    elbo_decoder: str,
+    start_w: float,
+    start_b: float,
+    learn: str,
+    minibatch: int,
+    minibatch_seed: int,
+) -> Picture:
+    fit = _path(elbo_decoder, start_w, start_b, learn)[-1]
+    picked = learning.minibatch(minibatch, len(OBSERVATIONS), minibatch_seed)
     names = ", ".join(f"{OBSERVATIONS[place]:g}" for place in picked)
-    with result:
-        readout(
-            Reading(ELBO, mean_elbo([fit.bounds[at] for at in picked]), f"mean over o = {names}"),
-            "estimates",
-            Reading(ELBO, mean_elbo(fit.bounds), "sum of ELBOs ÷ N"),
-        )
+    batch = Reading(ELBO, mean_elbo([fit.bounds[at] for at in picked]), f"mean over o = {names}")
+    return [readings(batch, "estimates", Reading(ELBO, mean_elbo(fit.bounds), "sum of ELBOs ÷ N"))]

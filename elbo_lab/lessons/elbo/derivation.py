@@ -1,16 +1,19 @@
 """The derivation of the bound, a line at a time, with every term's present value."""
 
 import math
+import re
 from dataclasses import dataclass
 from itertools import accumulate
 
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.elbo import example
 from elbo_lab.palette import ELBO, EVIDENCE, GAP, KL, PRIOR, RECONSTRUCTION, Quantity
-from elbo_lab.widgets import controls, figures
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import controls, figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Part, Picture, row
+from vae_core.lessons import Gaussian
 from vae_core.lessons.bound import derivation
 
 
@@ -22,29 +25,33 @@ class Term:
     subtracted: bool = False
 
 
-_GAP = Term(GAP, "gap", r"\mathrm{KL}(q \,\|\, p(s|o))")
+_GAP = Term(GAP, "gap", "KL(q ∥ p(s|o))")
 LINES = {
-    "Start from the evidence.": [Term(EVIDENCE, "log p(o)", r"\log p(o)")],
+    "Start from the evidence.": [Term(EVIDENCE, "log p(o)", "log p(o)")],
     "It does not depend on s, so averaging over q changes nothing.": [
-        Term(EVIDENCE, "E[log p(o)]", r"\mathbb{E}_q[\log p(o)]")
+        Term(EVIDENCE, "E[log p(o)]", "E_q[log p(o)]")
     ],
     "Product rule: p(o) = p(o,s) / p(s|o).": [
-        Term(PRIOR, "E[log p(o,s)]", r"\mathbb{E}_q[\log p(o,s)]"),
-        Term(PRIOR, "−E[log p(s|o)]", r"\mathbb{E}_q[\log p(s|o)]", subtracted=True),
+        Term(PRIOR, "E[log p(o,s)]", "E_q[log p(o, s)]"),
+        Term(PRIOR, "−E[log p(s|o)]", "E_q[log p(s|o)]", subtracted=True),
     ],
     "Add and subtract log q.": [
-        Term(GAP, "first term", r"\mathbb{E}_q[\log q - \log p(s|o)]"),
-        Term(ELBO, "second term", r"\mathbb{E}_q[\log p(o,s) - \log q]"),
+        Term(GAP, "first term", "E_q[log q − log p(s|o)]"),
+        Term(ELBO, "second term", "E_q[log p(o, s) − log q]"),
     ],
-    "The first term is a KL, the **gap**. Call the second the **ELBO**.": [
+    "The first term is a KL, the <b>gap</b>. Call the second the <b>ELBO</b>.": [
         _GAP,
-        Term(ELBO, "ELBO", r"\mathcal{L}(\theta, \phi; o)"),
+        Term(ELBO, "ELBO", "L(θ, ϕ; o)"),
     ],
     "p(o,s) = p(o|s) p(s) splits the ELBO into its two terms.": [
         _GAP,
-        Term(RECONSTRUCTION, "reconstruction", r"\mathbb{E}_q[\log p(o|s)]"),
-        Term(KL, "−KL to prior", r"\mathrm{KL}(q \,\|\, p(s))", subtracted=True),
+        Term(RECONSTRUCTION, "reconstruction", "E_q[log p(o|s)]"),
+        Term(KL, "−KL to prior", "KL(q ∥ p(s))", subtracted=True),
     ],
+}
+TYPESET = {
+    "E_q": '<span class="blackboard">E</span><sub><i>q</i></sub>',
+    "L": '<span class="script">L</span>',
 }
 
 
@@ -60,15 +67,15 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
     opening = st.empty()
     stepper, sliders, decoder = st.columns([2.4, 2, 1], gap="medium", vertical_alignment="center")
-    lines, picture = st.columns([5, 2], gap="medium")
+    below = st.container()
     with stepper:
-        shown = _choose_line()
+        _choose_line()
     with sliders:
-        q = example.choose_q()
+        example.choose_q()
     with decoder:
         kind = example.choose_decoder()
     model, o = example.choose_model(kind)
@@ -76,49 +83,60 @@ def _explore() -> None:
         f"{example.describe(model, o)} Each line rewrites the one before, so its terms change "
         "and its total cannot."
     )
-
-    steps = list(zip(LINES.items(), derivation(model, o, q), strict=True))[:shown]
-    with lines.container(key="derivation"):
-        for place, ((rule, terms), values) in enumerate(steps):
-            reason, formula, total = st.columns([3, 4.7, 1.1], vertical_alignment="center")
-            reason.markdown(f"**{place + 1}.** {rule}")
-            equals = "=" if place else r"\phantom{=}\;"
-            formula.markdown(f"${equals}{_formula(terms, values)}$")
-            with total:
-                readout(Reading(EVIDENCE, math.fsum(values), "total"))
-    with picture:
-        (_, terms), values = steps[-1]
-        _waterfall(terms, values)
+    with below:
+        picture.show("derivation", _picture)
 
 
-def _choose_line() -> int:
+def _choose_line() -> None:
     slider, button = st.columns([3, 2], vertical_alignment="center")
     with slider:
         line = controls.slider("Line", "line", (1, len(LINES)), 1, 1)
-    label, following = ("Next line", line + 1) if line < len(LINES) else ("Start over", 1)
-    button.button(
-        label, key="next-line", type="primary", on_click=controls.assign, kwargs={"line": following}
+    label = "Next line" if line < len(LINES) else "Start over"
+    with button:
+        controls.button(label, "next-line", lambda now: {"line": now["line"] % len(LINES) + 1})
+
+
+def _picture(
+    *, elbo_decoder: str, w: float, o: float, mu: float, sigma: float, line: int
+) -> Picture:
+    model = example.DECODERS[elbo_decoder](w)
+    steps = list(zip(LINES.items(), derivation(model, o, Gaussian(mu, sigma)), strict=True))[:line]
+    lines: Picture = [
+        f'<div class="step"><div><b>{place}.</b> {rule}</div> '
+        f'<div class="formula">{_formula("=" if place > 1 else "", terms, values)}</div> '
+        f"{readings(Reading(EVIDENCE, math.fsum(values), 'total'))}</div>"
+        for place, ((rule, terms), values) in enumerate(steps, start=1)
+    ]
+    (_, terms), values = steps[-1]
+    return [row(lines, [_waterfall(terms, values)], widths=(5, 2))]
+
+
+def _formula(opening: str, terms: list[Term], values: tuple[float, ...]) -> str:
+    """Each term over its value, as HTML: Streamlit's LaTeX cannot follow a drag."""
+    signs = [opening, *("−" if term.subtracted else "+" for term in terms[1:])]
+    return " ".join(
+        f'<span class="operator">{sign}</span> '
+        f'<span class="term" style="color: var(--lab-{term.quantity.key})">'
+        f"<span>{_typeset(term.formula)}</span> "
+        f"{number(-value if term.subtracted else value)}</span>"
+        for sign, term, value in zip(signs, terms, values, strict=True)
     )
-    return line
 
 
-def _formula(terms: list[Term], values: tuple[float, ...]) -> str:
-    pieces = []
-    for term, value in zip(terms, values, strict=True):
-        shown = number(-value if term.subtracted else value).replace("−", "-")
-        braced = term.quantity.tex(rf"\underbrace{{{term.formula}}}_{{\textstyle {shown}}}")
-        pieces.append(("-" if term.subtracted else "+") + braced)
-    return "".join(pieces).removeprefix("+")
+def _typeset(formula: str) -> str:
+    """Set each symbol as in a book. Words such as log and KL stay upright."""
+    return re.sub(
+        r"\b(E_q|\w)\b", lambda found: TYPESET.get(found[0], f"<i>{found[0]}</i>"), formula
+    )
 
 
-def _waterfall(terms: list[Term], values: tuple[float, ...]) -> None:
+def _waterfall(terms: list[Term], values: tuple[float, ...]) -> Part:
     levels = list(accumulate(values, initial=0.0))
     reach = figures.room_for(max(map(abs, levels)), 4)
     moves = zip(terms, levels, levels[1:], strict=False)
     arrows = {"textposition": "inside", "insidetextanchor": "end", "textangle": 0, "width": 0.6}
     ceiling = {"name": EVIDENCE.name, "showlegend": True}
-    plot(
-        "derivation-terms",
+    return figure(
         [
             figures.spans([term.name], [start], [end], term.quantity)
             | arrows

@@ -1,23 +1,36 @@
 """Move q, and the ELBO and the gap trade places under a log p(o) that stays where it is."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
 
 from elbo_lab import lecture
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.elbo import example
 from elbo_lab.palette import ELBO, EVIDENCE, GAP, KL, PRIOR, RECONSTRUCTION, P, Q
-from elbo_lab.widgets import controls, figures, film
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import controls, figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Film, Part, Picture, row
 from vae_core.lessons import Bound, Gaussian, LinearGaussian, bound
 from vae_core.lessons.learning import least_gap, optimise_q
 from vae_core.lessons.models import Model
 
 S = np.linspace(-4, 4, 321)
 DEPTH = 4  # nats shown below log p(o)
-CLIMB = "elbo:climb"
+
+
+@dataclass(frozen=True)
+class Climb:
+    """The optimiser's way to the best q."""
+
+    model: Model
+    o: float
+    path: Sequence[Gaussian]
+
+    def leads_to(self, model: Model, o: float, q: Gaussian) -> bool:
+        return (self.model, self.o, self.path[-1]) == (model, o, q)
 
 
 def show() -> None:
@@ -35,65 +48,66 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
     opening = st.empty()
     sliders, button, decoder = st.columns([3.4, 0.8, 1], gap="medium", vertical_alignment="bottom")
-    picture = st.container()
+    below = st.container()
     with sliders:
         q = example.choose_q()
     with decoder:
         kind = example.choose_decoder()
     model, o = example.choose_model(kind)
-    button.button("Optimise φ", type="primary", on_click=_optimise, args=(model, o, q))
+    button.button("Optimise φ", type="primary", on_click=_optimise)
     opening.markdown(
         f"{example.describe(model, o)} What was s? Move your guess ${Q.tex('q')}$, whose "
         f"parameters are φ = (μ, σ), towards the true posterior ${P.tex('p(s|o)')}$."
     )
 
-    path = _path_to(model, o, q)
-    with picture:
-        film.play("bound", path, len(path), lambda frame: _draw(model, o, path[frame]))
+    climb = st.session_state.get("climb")
+    if not (climb and climb.leads_to(model, o, q)):
+        st.session_state.climb = None
+    with below:
+        picture.show("bound", _film)
     equations = (lecture.BOUND, lecture.TERMS)
-    for column, equation in zip(picture.columns(2, gap="large"), equations, strict=True):
+    for column, equation in zip(below.columns(2, gap="large"), equations, strict=True):
         column.markdown(f"${equation}$", text_alignment="center")
 
 
-def _optimise(model: Model, o: float, start: Gaussian) -> None:
+def _optimise() -> None:
     """Put the sliders at the end of the climb, and keep the way there to be played."""
-    *way, top = optimise_q(model, o, start)
+    state = st.session_state
+    model, o = example.DECODERS[state.elbo_decoder](state.w), state.o
+    *way, top = optimise_q(model, o, Gaussian(state.mu, state.sigma))
     top = Gaussian(round(top.mean, 4) + 0.0, round(top.std, 4))
     controls.assign(mu=top.mean, sigma=top.std)
-    st.session_state[CLIMB] = (model, o, [*way, top])
+    state.climb = Climb(model, o, [*way, top])
 
 
-def _path_to(model: Model, o: float, q: Gaussian) -> Sequence[Gaussian]:
+def _film(
+    *, elbo_decoder: str, w: float, o: float, mu: float, sigma: float, climb: Climb | None
+) -> Film:
     """The optimiser's way to q, or q alone once the visitor has moved something."""
-    match st.session_state.get(CLIMB):
-        case (climbed, seen, list(path)) if (climbed, seen, path[-1]) == (model, o, q):
-            return path
-    st.session_state.pop(CLIMB, None)
-    return [q]
+    model, q = example.DECODERS[elbo_decoder](w), Gaussian(mu, sigma)
+    path = climb.path if climb and climb.leads_to(model, o, q) else [q]
+    return Film(len(path), lambda frame: _draw(model, o, path[frame]))
 
 
-def _draw(model: Model, o: float, q: Gaussian) -> None:
+def _draw(model: Model, o: float, q: Gaussian) -> Picture:
     parts = bound(model, o, q)
-    left, right = st.columns(2, gap="large")
-    with left:
-        elbo = Reading(ELBO, parts.elbo)
-        readout(Reading(EVIDENCE, parts.log_evidence), "=", elbo, "+", Reading(GAP, parts.gap))
-        _densities(model, o, q)
-    with right:
-        reconstruction = Reading(RECONSTRUCTION, parts.reconstruction)
-        readout(elbo, "=", reconstruction, "−", Reading(KL, parts.kl_to_prior))
-        _bars(parts)
-    st.markdown(_verdict(model, o, parts.gap))
+    elbo, gap = Reading(ELBO, parts.elbo), Reading(GAP, parts.gap)
+    reconstruction = Reading(RECONSTRUCTION, parts.reconstruction)
+    evidence = readings(Reading(EVIDENCE, parts.log_evidence), "=", elbo, "+", gap)
+    terms = readings(elbo, "=", reconstruction, "−", Reading(KL, parts.kl_to_prior))
+    return [
+        row([evidence, _densities(model, o, q)], [terms, _bars(parts)]),
+        _verdict(model, o, parts.gap),
+    ]
 
 
-def _densities(model: Model, o: float, q: Gaussian) -> None:
+def _densities(model: Model, o: float, q: Gaussian) -> Part:
     posterior = model.posterior_density(o, S)
-    plot(
-        "bound-densities",
+    return figure(
         [
             figures.curve(S, model.prior.density(S), PRIOR, "prior", "dot"),
             figures.area(S, posterior, P, "true posterior"),
@@ -108,7 +122,7 @@ def _densities(model: Model, o: float, q: Gaussian) -> None:
     )
 
 
-def _bars(parts: Bound) -> None:
+def _bars(parts: Bound) -> Part:
     """Two ways to the same ELBO: down from log p(o) by the gap, and down from 0 by its terms."""
     floor = parts.log_evidence - DEPTH
     elbo = max(parts.elbo, floor)
@@ -122,8 +136,7 @@ def _bars(parts: Bound) -> None:
     ]
     inside = {"textposition": "inside", "insidetextanchor": "middle", "textangle": 0, "width": 0.5}
     in_sight = parts.elbo > floor + 0.5
-    plot(
-        "bound-bars",
+    return figure(
         [trace | inside | {"text": trace["name"]} for trace in traces],
         {
             "barmode": "overlay",
@@ -154,12 +167,13 @@ def _verdict(model: Model, o: float, gap: float) -> str:
         posterior = f"μ = {number(exact.mean, 2)}, σ = {number(exact.std, 2)}"
         if gap < 5e-5:
             return (
-                f"**The gap is closed:** q is the posterior ({posterior}), and the bound is tight."
+                f"<b>The gap is closed:</b> q is the posterior ({posterior}), "
+                "and the bound is tight."
             )
         return f"This posterior is a Gaussian ({posterior}), so q can close the gap completely."
     least = least_gap(model, o)
     if gap - least < 5e-5:
-        return f"**This is the best Gaussian, and a gap of {number(least)} remains.**"
+        return f"<b>This is the best Gaussian, and a gap of {number(least)} remains.</b>"
     return (
         f"This posterior is no Gaussian: even the best q leaves a gap of {number(least)}. "
         "If the optimiser stops short of that, start it from another μ."

@@ -3,11 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.kl.directions import FORWARD, REVERSE, TEX_P, TEX_Q, Direction
 from elbo_lab.palette import PRIOR, P, Q
-from elbo_lab.widgets import controls, figures
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import controls, figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Part, Picture, row
 from vae_core.lessons import Gaussian, gaussian_kl
 from vae_core.lessons.divergence import SampledKL, integrand, integrated_kl, sampled_kl
 
@@ -33,54 +34,68 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         for_p, for_q = st.columns(2, gap="medium")
         with for_p:
-            p = _sliders("p", Gaussian(1.0, 0.5))
+            _sliders("p", Gaussian(1.0, 0.5))
         with for_q:
-            q = _sliders("q", Gaussian(0.0, 1.0))
+            _sliders("q", Gaussian(0.0, 1.0))
     with right:
         slider, button = st.columns(2, vertical_alignment="center")
         with slider:
-            draws = controls.count("Draws", "kl_draws", 1000)
+            controls.count("Draws", "kl_draws", 1000)
         with button:
-            seed = controls.seed("kl_seed")
-    picture = st.container()
-    direction = REVERSE if controls.switch("Turn it round: KL(q‖p)", "kl_reversed") else FORWARD
-
-    first, second = direction.order(p, q)
-    exact, sampled = gaussian_kl(first, second), sampled_kl(first, second, draws, seed)
-    left, right = picture.columns([3, 2], gap="large")
-    with left:
-        readout(
-            Reading(direction.first, exact, f"{direction.name}, closed form"),
-            "=",
-            Reading(direction.first, integrated_kl(first, second), "shaded area"),
-        )
-        _densities(direction, p, q)
-    with right:
-        average = f"{number(sampled.averages[-1])} ± {number(sampled.standard_errors[-1])}"
-        readout("≈", Reading(direction.first, average, "average over draws ± standard error"))
-        _averages(direction, sampled, exact)
+            controls.seed("kl_seed")
+    above = st.container()
+    controls.switch("Turn it round: KL(q‖p)", "kl_reversed")
+    with above:
+        picture.show("continuous", _picture)
 
 
-def _sliders(name: str, default: Gaussian) -> Gaussian:
+def _sliders(name: str, default: Gaussian) -> None:
     keys = (f"{name}_mean", f"{name}_std")
-    return controls.gaussian(name, keys, default, reach=2.0, widths=(0.3, 1.5))
+    controls.gaussian(name, keys, default, reach=2.0, widths=(0.3, 1.5))
 
 
-def _densities(direction: Direction, p: Gaussian, q: Gaussian) -> None:
+def _picture(
+    *,
+    p_mean: float,
+    p_std: float,
+    q_mean: float,
+    q_std: float,
+    kl_draws: int,
+    kl_seed: int,
+    kl_reversed: bool,
+) -> Picture:
+    p, q = Gaussian(p_mean, p_std), Gaussian(q_mean, q_std)
+    direction = REVERSE if kl_reversed else FORWARD
+    first, second = direction.order(p, q)
+    exact, sampled = gaussian_kl(first, second), sampled_kl(first, second, kl_draws, kl_seed)
+    by_area = readings(
+        Reading(direction.first, exact, f"{direction.name}, closed form"),
+        "=",
+        Reading(direction.first, integrated_kl(first, second), "shaded area"),
+    )
+    average = f"{number(sampled.averages[-1])} ± {number(sampled.standard_errors[-1])}"
+    by_draws = readings(
+        "≈", Reading(direction.first, average, "average over draws ± standard error")
+    )
+    left = [by_area, _densities(direction, p, q)]
+    right = [by_draws, _averages(direction, sampled, exact)]
+    return [row(left, right, widths=(3, 2))]
+
+
+def _densities(direction: Direction, p: Gaussian, q: Gaussian) -> Part:
     shaded = integrand(*direction.order(p, q), S)
     top = figures.room_for(shaded.max(), 1.2)
     area = figures.area(S, shaded, direction.first, direction.term)
     area["yaxis"] = "y2"
     area["line"]["width"] = 0.5
     area["fillpattern"] = {"shape": "/", "fgcolor": direction.first.colour, "solidity": 0.15}
-    plot(
-        "continuous-densities",
+    return figure(
         [figures.curve(S, p.density(S), P), figures.curve(S, q.density(S), Q, dash="dash"), area],
         {
             "xaxis": figures.axis("s", S[0], S[-1], anchor="y2"),
@@ -92,12 +107,11 @@ def _densities(direction: Direction, p: Gaussian, q: Gaussian) -> None:
     )
 
 
-def _averages(direction: Direction, sampled: SampledKL, exact: float) -> None:
+def _averages(direction: Direction, sampled: SampledKL, exact: float) -> Part:
     counts = np.unique(np.geomspace(1, len(sampled.averages), 150).round().astype(int))
     averages = sampled.averages[counts - 1]
     top = figures.room_for(exact + 1.5 * sampled.standard_errors[0], 2)
-    plot(
-        "continuous-averages",
+    return figure(
         [
             figures.curve([1, 10_000], [exact, exact], PRIOR, "closed form", "dash"),
             figures.curve(counts, averages, direction.first, "average so far"),

@@ -1,14 +1,17 @@
 """KL as a sum over three outcomes."""
 
 import math
+from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.kl.directions import FORWARD, REVERSE, TEX_P, TEX_Q, Direction
 from elbo_lab.palette import P, Q, Quantity
-from elbo_lab.widgets import controls, figures
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import controls, figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Picture, row
 from vae_core.lessons.divergence import discrete_kl, discrete_terms, normalise
 
 OUTCOMES = ("A", "B", "C")
@@ -36,66 +39,63 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        p = _distribution(P)
-    with right:
-        q = _distribution(Q)
-    if p and q:
-        both, forward, reverse = st.columns(3, gap="medium")
-        with both:
-            _probabilities(p, q)
-        with forward:
-            _terms(FORWARD, p, q)
-        with reverse:
-            _terms(REVERSE, p, q)
+    for quantity, half in zip((P, Q), st.columns(2, gap="large"), strict=True):
+        with half:
+            _sliders(quantity)
+    above = st.container()
     _shortcuts()
+    with above:
+        picture.show("discrete", _picture)
 
 
-def _distribution(quantity: Quantity) -> list[float] | None:
-    weights = []
+def _sliders(quantity: Quantity) -> None:
     for place, column in enumerate(st.columns(len(OUTCOMES), wrap=False)):
         key = f"{quantity.name}{place + 1}"
         with column:
             label = f"Weight of {OUTCOMES[place]} in {quantity.name}"
-            weights.append(controls.slider(label, key, (0.0, 10.0), WORKED[key], 0.1))
-    try:
-        return normalise(weights)
-    except ValueError as error:
-        st.info(f"{quantity.name} is not a distribution yet. {error}")
-        return None
+            controls.slider(label, key, (0.0, 10.0), WORKED[key], 0.1)
 
 
-def _probabilities(p: list[float], q: list[float]) -> None:
+def _picture(*, p1: float, p2: float, p3: float, q1: float, q2: float, q3: float) -> Picture:
+    distributions = []
+    for quantity, weights in ((P, [p1, p2, p3]), (Q, [q1, q2, q3])):
+        try:
+            distributions.append(normalise(weights))
+        except ValueError as error:
+            return [f"<b>{quantity.name} is not a distribution yet.</b> {error}"]
+    p, q = distributions
+    return [row(_probabilities(p, q), _terms(FORWARD, p, q), _terms(REVERSE, p, q))]
+
+
+def _probabilities(p: list[float], q: list[float]) -> Picture:
     pairs = ((P, p), (Q, q))
-    readout(*(Reading(who, ", ".join(f"{x:.2f}" for x in values)) for who, values in pairs))
+    listed = (Reading(who, ", ".join(f"{x:.2f}" for x in values)) for who, values in pairs)
     named = {"textposition": "outside", "cliponaxis": False}
-    plot(
-        "discrete-distributions",
+    chart = figure(
         [figures.bars(OUTCOMES, values, who) | named | {"text": who.name} for who, values in pairs],
         {"yaxis": figures.axis("probability", 0, 1), "showlegend": False},
         height=HEIGHT,
         description="The probabilities that p and q give to the outcomes A, B and C",
     )
+    return [readings(*listed), chart]
 
 
-def _terms(direction: Direction, p: list[float], q: list[float]) -> None:
+def _terms(direction: Direction, p: list[float], q: list[float]) -> Picture:
     first, second = direction.order(p, q)
     terms = discrete_terms(first, second)
-    readout(Reading(direction.first, discrete_kl(first, second), direction.name))
     labels = [number(term) + (" ↑" if TALLEST < term < math.inf else "") for term in terms]
     trace = figures.bars(OUTCOMES, [min(term, TALLEST) for term in terms], direction.first)
     trace["marker"]["pattern"] = {"shape": ["/" if term < 0 else "" for term in terms]}
-    plot(
-        f"discrete-terms-{direction.first.key}",
+    chart = figure(
         [trace | {"text": labels, "textposition": "outside", "cliponaxis": False}],
         {"yaxis": figures.axis(direction.term, -0.55, TALLEST)},
         height=HEIGHT,
         description=f"The terms of {direction.name}: {', '.join(labels)}",
     )
-    st.caption(_reasons(direction, first, second))
+    total = readings(Reading(direction.first, discrete_kl(first, second), direction.name))
+    return [total, chart, f"<small>{_reasons(direction, first, second)}</small>"]
 
 
 def _reasons(direction: Direction, first: list[float], second: list[float]) -> str:
@@ -104,17 +104,20 @@ def _reasons(direction: Direction, first: list[float], second: list[float]) -> s
     reasons = []
     for outcome, a, b in zip(OUTCOMES, first, second, strict=True):
         if a == 0:
-            reasons.append(f"**{outcome} counts 0:** it never happens under {one}.")
+            reasons.append(f"<b>{outcome} counts 0:</b> it never happens under {one}.")
         elif b == 0:
-            reasons.append(f"**{outcome} gives ∞:** {one} can give it, {other} rules it out.")
+            reasons.append(f"<b>{outcome} gives ∞:</b> {one} can give it, {other} rules it out.")
     return " ".join(reasons) or f"The three terms add up to {direction.name}."
 
 
 def _shortcuts() -> None:
-    p, q = ([st.session_state[f"{name}{place}"] for place in (1, 2, 3)] for name in "pq")
     with st.container(horizontal=True):
-        for label, weights in (("Make q equal p", p + p), ("Swap p and q", q + p)):
-            st.button(
-                label, on_click=controls.assign, kwargs=dict(zip(WORKED, weights, strict=True))
-            )
-        st.button("Back to the worked example", on_click=controls.assign, kwargs=WORKED)
+        controls.button("Make q equal p", "equal", partial(_weights_of, "pp"), primary=False)
+        controls.button("Swap p and q", "swap", partial(_weights_of, "qp"), primary=False)
+        controls.button("Back to the worked example", "worked", lambda _: WORKED, primary=False)
+
+
+def _weights_of(sources: str, now: Mapping[str, float]) -> dict[str, float]:
+    """New weights for p and q: the present ones of these two."""
+    weights = [now[f"{name}{place}"] for name in sources for place in (1, 2, 3)]
+    return dict(zip(WORKED, weights, strict=True))

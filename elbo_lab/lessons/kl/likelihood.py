@@ -3,10 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.palette import EVIDENCE, PRIOR, P, Q
-from elbo_lab.widgets import controls, figures
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import controls, figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Part, Picture, row
 from vae_core.lessons import gaussian_kl
 from vae_core.lessons.distributions import Array
 from vae_core.lessons.likelihood import (
@@ -46,41 +47,42 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
     first, second, third = st.columns([2, 2, 1.2], gap="large", vertical_alignment="center")
     with first:
-        theta = controls.slider("The model’s mean θ", "theta", (-1.0, 3.0), 0.0, 0.05)
+        controls.slider("The model’s mean θ", "theta", (-1.0, 3.0), 0.0, 0.05)
     with second:
-        size = controls.count("Observations N", "data_size", 5)
+        controls.count("Observations N", "data_size", 5)
     with third:
-        observations = draw_dataset(SOURCE, size, controls.seed("data_seed"))
+        controls.seed("data_seed")
+    picture.show("likelihood", _picture)
 
+
+def _picture(*, theta: float, data_size: int, data_seed: int) -> Picture:
+    observations = draw_dataset(SOURCE, data_size, data_seed)
     kl, loss = gaussian_kl(SOURCE, model_at(theta)), -float(expected_log_likelihood(SOURCE, theta))
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        readout(
-            Reading(P, kl, "KL from p*"),
-            "=",
-            Reading(EVIDENCE, loss, "−expected log-likelihood"),
-            "−",
-            Reading(PRIOR, SOURCE.entropy, "entropy of p*"),
-        )
-        _curves(theta, kl, loss, observations)
-    with right:
-        average = float(average_log_likelihood(observations, theta))
-        readout(
-            Reading(EVIDENCE, -average, "−average log-likelihood"),
-            Reading(Q, f"θ = {number(most_likely_theta(observations))}", "best for this sample"),
-        )
-        _densities(theta, observations)
+    exact = readings(
+        Reading(P, kl, "KL from p*"),
+        "=",
+        Reading(EVIDENCE, loss, "−expected log-likelihood"),
+        "−",
+        Reading(PRIOR, SOURCE.entropy, "entropy of p*"),
+    )
+    average = float(average_log_likelihood(observations, theta))
+    sampled = readings(
+        Reading(EVIDENCE, -average, "−average log-likelihood"),
+        Reading(Q, f"θ = {number(most_likely_theta(observations))}", "best for this sample"),
+    )
+    left = [exact, _curves(theta, kl, loss, observations)]
+    right = [sampled, _densities(theta, observations)]
+    return [row(left, right, widths=(3, 2))]
 
 
-def _curves(theta: float, kl: float, loss: float, observations: Array) -> None:
+def _curves(theta: float, kl: float, loss: float, observations: Array) -> Part:
     sample = -average_log_likelihood(observations, THETAS)
     entropy = figures.curve([theta, theta], [kl, loss], PRIOR, "entropy", "dot")
-    plot(
-        "likelihood-curves",
+    return figure(
         [
             figures.curve(THETAS, kl_curve(SOURCE, THETAS), P, KL_NAME),
             figures.curve(THETAS, -expected_log_likelihood(SOURCE, THETAS), EVIDENCE, LOSS_NAME),
@@ -96,10 +98,9 @@ def _curves(theta: float, kl: float, loss: float, observations: Array) -> None:
     )
 
 
-def _densities(theta: float, observations: Array) -> None:
+def _densities(theta: float, observations: Array) -> Part:
     shown = observations[:MOST_SHOWN]
-    plot(
-        "likelihood-densities",
+    return figure(
         [
             figures.area(OS, SOURCE.density(OS), P, "p*"),
             figures.curve(OS, model_at(theta).density(OS), Q, "p<sub>θ</sub>"),

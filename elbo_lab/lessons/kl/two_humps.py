@@ -5,11 +5,12 @@ from functools import lru_cache
 import numpy as np
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.kl.directions import FORWARD, REVERSE, TEX_P, TEX_Q, Direction
 from elbo_lab.palette import PRIOR, P, Q
-from elbo_lab.widgets import controls, figures, film
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import controls, figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Film, Picture, row
 from vae_core.lessons import Gaussian
 from vae_core.lessons.divergence import integrated_kl
 from vae_core.lessons.fitting import TWO_HUMPS, fit, forward_kl, reverse_kl, sits_on_one_hump
@@ -35,27 +36,31 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
     left, right = st.columns([3, 1], gap="large", vertical_alignment="center")
     with left:
         keys = ("fit_mean", "fit_std")
-        start = controls.gaussian("q", keys, Gaussian(1.0, 1.0), reach=4.0, widths=(0.2, 3.0))
+        controls.gaussian("q", keys, Gaussian(1.0, 1.0), reach=4.0, widths=(0.2, 3.0))
     with right:
-        optimising = controls.switch("**Run both optimisers**", "fit_optimise")
-    paths = _paths(start) if optimising else {FORWARD: [start], REVERSE: [start]}
+        controls.switch("**Run both optimisers**", "fit_optimise")
+    picture.show("two-humps", _film)
 
-    def draw(frame: int) -> None:
-        for column, (direction, path) in zip(
-            st.columns(2, gap="large"), paths.items(), strict=True
-        ):
+
+def _film(*, fit_mean: float, fit_std: float, fit_optimise: bool) -> Film:
+    start = Gaussian(fit_mean, fit_std)
+    paths = _paths(start) if fit_optimise else {FORWARD: [start], REVERSE: [start]}
+
+    def draw(frame: int) -> Picture:
+        panels = []
+        for direction, path in paths.items():
             q = path[min(frame, len(path) - 1)]
-            with column:
-                _panel(direction, start, q)
-                arrived = optimising and frame >= len(path) - 1
-                st.markdown(_verdict(direction, q) if arrived else _hint(direction))
+            arrived = fit_optimise and frame >= len(path) - 1
+            comment = _verdict(direction, q) if arrived else _hint(direction)
+            panels.append([*_panel(direction, start, q), comment])
+        return [row(*panels)]
 
-    film.play("two-humps", (start, optimising), max(map(len, paths.values())), draw)
+    return Film(max(map(len, paths.values())), draw)
 
 
 @lru_cache(maxsize=256)
@@ -63,22 +68,22 @@ def _paths(start: Gaussian) -> dict[Direction, list[Gaussian]]:
     return {FORWARD: fit(forward_kl, TWO_HUMPS, start), REVERSE: fit(reverse_kl, TWO_HUMPS, start)}
 
 
-def _panel(direction: Direction, start: Gaussian, q: Gaussian) -> None:
+def _panel(direction: Direction, start: Gaussian, q: Gaussian) -> Picture:
     kl = integrated_kl(*direction.order(TWO_HUMPS, q))  # type: ignore[arg-type]
-    readout(
+    numbers = readings(
         Reading(direction.first, kl, f"{direction.name}, {USED_BY[direction]}"),
         Reading(Q, f"μ = {number(q.mean, 2)}, σ = {number(q.std, 2)}"),
     )
     traces = [figures.area(S, TWO_HUMPS.density(S), P), figures.curve(S, q.density(S), Q)]
     if q != start:
         traces.append(figures.curve(S, start.density(S), PRIOR, "your start", "dot"))
-    plot(
-        f"two-humps-{direction.first.key}",
+    chart = figure(
         traces,
         {"xaxis": figures.axis("s", S[0], S[-1]), "yaxis": figures.axis("density", 0, 0.9)},
         height=figures.HEIGHT,
         description=f"The two humps of p, and the Gaussian q that is judged by {direction.name}",
     )
+    return [numbers, chart]
 
 
 def _hint(direction: Direction) -> str:
@@ -88,7 +93,7 @@ def _hint(direction: Direction) -> str:
 
 def _verdict(direction: Direction, q: Gaussian) -> str:
     if direction == FORWARD:
-        return "**It covers both humps**, by taking on the mean and variance of p."
+        return "<b>It covers both humps</b>, by taking on the mean and variance of p."
     if sits_on_one_hump(TWO_HUMPS, q):
-        return "**It picks one hump**, and ignores the other."
-    return "**It is stuck in the wide local minimum.** Start further from 0 to reach a hump."
+        return "<b>It picks one hump</b>, and ignores the other."
+    return "<b>It is stuck in the wide local minimum.</b> Start further from 0 to reach a hump."

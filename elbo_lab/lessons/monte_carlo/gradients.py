@@ -6,8 +6,10 @@ from elbo_lab import links
 from elbo_lab.lessons.elbo.example import MODEL, OBSERVATION
 from elbo_lab.lessons.monte_carlo import shared
 from elbo_lab.palette import EVIDENCE, PRIOR, RECONSTRUCTION
-from elbo_lab.widgets import controls, figures
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import controls, figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Picture, row
+from vae_core.lessons import Gaussian
 from vae_core.lessons.monte_carlo import reparameterised, score_function
 
 
@@ -29,37 +31,44 @@ def show() -> None:
     links.page_link("train", "That is every part of a VAE. **Now train a real one →**")
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
-    samples, q, seed = shared.choose()
-    left, right = st.columns(2, gap="large")
-    verdict, switch = st.columns([3, 1], gap="large")
-    with switch:
-        by_std = controls.switch("Gradient in σ instead of μ", "mc_by_std")
-    smooth = reparameterised(MODEL, OBSERVATION, q, by_std=by_std)
-    rough = score_function(MODEL, OBSERVATION, q, by_std=by_std)
+    shared.choose()
+    above = st.container()
+    controls.switch("Gradient in σ instead of μ", "mc_by_std")
+    with above:
+        picture.show("gradients", _picture)
+
+
+def _picture(
+    *, mc_samples: int, mc_mean: float, mc_std: float, mc_seed: int, mc_by_std: bool
+) -> Picture:
+    q = Gaussian(mc_mean, mc_std)
+    smooth = reparameterised(MODEL, OBSERVATION, q, by_std=mc_by_std)
+    rough = score_function(MODEL, OBSERVATION, q, by_std=mc_by_std)
 
     # One range for both histograms, which L does not change.
     exact, reach = smooth.expectation, figures.room_for(1.5 * rough.spread(1), 12)
     span = (exact - reach, exact + reach)
-    for column, name, quantity, estimator in (
-        (left, "reparameterised", RECONSTRUCTION, smooth),
-        (right, "score-function", PRIOR, rough),
+    panels: list[Picture] = []
+    for name, quantity, estimator in (
+        ("reparameterised", RECONSTRUCTION, smooth),
+        ("score-function", PRIOR, rough),
     ):
-        estimates = estimator.repeat(samples, shared.REPEATS, seed)[-1]
+        estimates = estimator.repeat(mc_samples, shared.REPEATS, mc_seed)[-1]
         # The mean of all the estimates is itself an estimate, from that many times the draws.
-        error = estimator.spread(samples * shared.REPEATS)
-        with column:
-            readout(
-                Reading(quantity, estimator.spread(samples), f"{name} spread"),
-                Reading(quantity, f"{number(estimates.mean(), 2)} ± {number(error, 2)}", "mean"),
-                "≈",
-                Reading(EVIDENCE, exact, "exact gradient"),
-            )
-            title = f"{name} estimate of the gradient in {'σ' if by_std else 'μ'}"
-            shared.plot_histogram(name, title, estimates, exact, span, quantity)
+        error = estimator.spread(mc_samples * shared.REPEATS)
+        numbers = readings(
+            Reading(quantity, estimator.spread(mc_samples), f"{name} spread"),
+            Reading(quantity, f"{number(estimates.mean(), 2)} ± {number(error, 2)}", "mean"),
+            "≈",
+            Reading(EVIDENCE, exact, "exact gradient"),
+        )
+        title = f"{name} estimate of the gradient in {'σ' if mc_by_std else 'μ'}"
+        panels.append([numbers, shared.histogram_of(title, estimates, exact, span, quantity)])
     ratio = rough.spread(1) / smooth.spread(1)
-    verdict.markdown(
-        f"Both are right on average. The score function’s spread is **{ratio:,.1f} "
-        f"times** as large, so it needs **{ratio**2:,.0f} times** the draws to be as steady."
-    )
+    return [
+        row(*panels),
+        f"Both are right on average. The score function’s spread is <b>{ratio:,.1f} times</b> as "
+        f"large, so it needs <b>{ratio**2:,.0f} times</b> the draws to be as steady.",
+    ]

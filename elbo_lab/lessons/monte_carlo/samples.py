@@ -3,12 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.elbo.example import MODEL, OBSERVATION, describe
 from elbo_lab.lessons.monte_carlo import shared
 from elbo_lab.palette import ELBO, EVIDENCE, RECONSTRUCTION, Q
-from elbo_lab.widgets import figures
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Part, Picture, row
 from vae_core.lessons import Gaussian, bound
 from vae_core.lessons.monte_carlo import Draws, draw
 
@@ -36,37 +37,37 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
-    samples, q, seed = shared.choose()
-    draws = draw(MODEL, OBSERVATION, q, samples, seed)
+    shared.choose()
+    picture.show("samples", _picture)
+
+
+def _picture(*, mc_samples: int, mc_mean: float, mc_std: float, mc_seed: int) -> Picture:
+    q = Gaussian(mc_mean, mc_std)
+    draws = draw(MODEL, OBSERVATION, q, mc_samples, mc_seed)
     exact = bound(MODEL, OBSERVATION, q)
-
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        readout(
-            Reading(RECONSTRUCTION, draws.reconstruction, "mean of the terms"),
-            "≈",
-            Reading(RECONSTRUCTION, exact.reconstruction, "exact reconstruction"),
-        )
-        _terms(q, draws, exact.reconstruction)
-    with right:
-        readout(
-            Reading(ELBO, draws.elbo, "estimate of the ELBO"),
-            "≈",
-            Reading(ELBO, exact.elbo, "exact ELBO"),
-        )
-        _table(draws)
+    reconstruction = readings(
+        Reading(RECONSTRUCTION, draws.reconstruction, "mean of the terms"),
+        "≈",
+        Reading(RECONSTRUCTION, exact.reconstruction, "exact reconstruction"),
+    )
+    elbo = readings(
+        Reading(ELBO, draws.elbo, "estimate of the ELBO"),
+        "≈",
+        Reading(ELBO, exact.elbo, "exact ELBO"),
+    )
+    left = [reconstruction, _terms(q, draws, exact.reconstruction)]
+    return [row(left, [elbo, _table(draws)], widths=(3, 2))]
 
 
-def _terms(q: Gaussian, draws: Draws, exact: float) -> None:
+def _terms(q: Gaussian, draws: Draws, exact: float) -> Part:
     reach = figures.room_for(abs(q.mean - 1) + 3 * q.std, 2.5)
     s = np.linspace(1 - reach, 1 + reach, 201)
     typical = MODEL.log_likelihood(OBSERVATION, q.from_noise(np.array([-3.0, 3.0])))
     depth = figures.room_for(-typical.min(), 9)
     ends = [s[0], s[-1]]
-    plot(
-        "samples-terms",
+    return figure(
         [
             figures.area(s, q.density(s), Q) | {"yaxis": "y2"},
             figures.dots(draws.s, np.zeros_like(draws.s), Q, size=7) | {"yaxis": "y2"},
@@ -85,14 +86,14 @@ def _terms(q: Gaussian, draws: Draws, exact: float) -> None:
     )
 
 
-def _table(draws: Draws) -> None:
+def _table(draws: Draws) -> str:
     columns = {"noise ε": draws.epsilon, "s = μ + σ·ε": draws.s, "term log p(o|s)": draws.terms}
     head = "".join(f"<th>{title}</th>" for title in ("l", *columns))
     rows = (
         f"<tr><td>{place}</td>{''.join(f'<td>{number(value)}</td>' for value in values)}</tr>"
         for place, values in enumerate(zip(*columns.values(), strict=True), start=1)
     )
-    st.html(
+    return (
         f'<div class="draws" tabindex="0" role="region" aria-label="The draws" '
         f'style="height: {figures.HEIGHT}px"><table><thead><tr>{head}</tr></thead>'
         f"<tbody>{''.join(rows)}</tbody></table></div>"

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.elbo import example
 from elbo_lab.palette import EVIDENCE, Quantity
 from elbo_lab.widgets import controls, figures
 from elbo_lab.widgets.layout import number
-from vae_core.lessons import Gaussian
+from elbo_lab.widgets.picture import Part
 from vae_core.lessons.distributions import Array
 from vae_core.lessons.monte_carlo import histogram
 
@@ -16,25 +16,20 @@ REPEATS = 2000
 BINS = 81
 
 
-def choose() -> tuple[int, Gaussian, int]:
+def choose() -> None:
     """L, q and the seed."""
     count, sliders, button = st.columns([1.6, 2.4, 1.1], gap="medium", vertical_alignment="center")
     with count:
-        samples = controls.slider("Samples L", "mc_samples", (1, MOST_SAMPLES), 5, 1)
+        controls.slider("Samples L", "mc_samples", (1, MOST_SAMPLES), 5, 1)
     with sliders:
-        q = example.choose_q(("mc_mean", "mc_std"))
+        example.choose_q(("mc_mean", "mc_std"))
     with button:
-        return samples, q, controls.seed("mc_seed")
+        controls.seed("mc_seed")
 
 
-def plot_histogram(
-    key: str,
-    title: str,
-    estimates: Array,
-    exact: float,
-    span: tuple[float, float],
-    quantity: Quantity,
-) -> None:
+def histogram_of(
+    title: str, estimates: Array, exact: float, span: tuple[float, float], quantity: Quantity
+) -> Part:
     """The estimates round their exact value, with a count of any that lie out of sight."""
     centres, shares = histogram(estimates, *span, BINS)
     labels = [figures.label("exact", exact, 1, EVIDENCE, yref="paper")]
@@ -42,8 +37,7 @@ def plot_histogram(
         corner = {"xref": "paper", "yref": "paper", "yanchor": "top"}
         labels.append(figures.label(f"{unseen} lie further out", 1, 1, quantity, **corner))
     top = figures.room_for(shares.max(), 0.14)
-    plot(
-        f"histogram-{key}",
+    return figure(
         [figures.bars(centres, shares, quantity)],
         {
             "bargap": 0.05,

@@ -5,12 +5,14 @@ import math
 import numpy as np
 import streamlit as st
 
-from elbo_lab.components.plot import plot
+from elbo_lab.components.plot import figure
 from elbo_lab.lessons.elbo.example import MODEL, OBSERVATION
 from elbo_lab.lessons.monte_carlo import shared
 from elbo_lab.palette import EVIDENCE, RECONSTRUCTION
-from elbo_lab.widgets import figures
-from elbo_lab.widgets.layout import Reading, notes, number, readout
+from elbo_lab.widgets import figures, picture
+from elbo_lab.widgets.layout import Reading, notes, number, readings
+from elbo_lab.widgets.picture import Part, Picture, row
+from vae_core.lessons import Gaussian
 from vae_core.lessons.distributions import Array
 from vae_core.lessons.monte_carlo import Estimator, reconstruction
 
@@ -33,47 +35,45 @@ def show() -> None:
     )
 
 
-@st.fragment
+@picture.fragment
 def _explore() -> None:
-    samples, q, seed = shared.choose()
-    estimator = reconstruction(MODEL, OBSERVATION, q)
-    every = estimator.repeat(shared.MOST_SAMPLES, shared.REPEATS, seed)
-    estimates = every[samples - 1]
-
-    left, right = st.columns(2, gap="large")
-    with left:
-        readout(
-            Reading(RECONSTRUCTION, estimates.mean(), "mean of the estimates"),
-            "≈",
-            Reading(RECONSTRUCTION, estimator.expectation, "exact reconstruction"),
-        )
-        _histogram(estimator, estimates)
-    with right:
-        readout(
-            Reading(RECONSTRUCTION, estimates.std(ddof=1), "their standard deviation"),
-            "≈",
-            Reading(
-                RECONSTRUCTION, estimator.spread(samples), f"{number(estimator.spread(1))} / √L"
-            ),
-        )
-        _spreads(estimator, every, samples)
+    shared.choose()
+    picture.show("spread", _picture)
 
 
-def _histogram(estimator: Estimator, estimates: Array) -> None:
+def _picture(*, mc_samples: int, mc_mean: float, mc_std: float, mc_seed: int) -> Picture:
+    estimator = reconstruction(MODEL, OBSERVATION, Gaussian(mc_mean, mc_std))
+    every = estimator.repeat(shared.MOST_SAMPLES, shared.REPEATS, mc_seed)
+    estimates = every[mc_samples - 1]
+    centre = readings(
+        Reading(RECONSTRUCTION, estimates.mean(), "mean of the estimates"),
+        "≈",
+        Reading(RECONSTRUCTION, estimator.expectation, "exact reconstruction"),
+    )
+    law = f"{number(estimator.spread(1))} / √L"
+    spread = readings(
+        Reading(RECONSTRUCTION, estimates.std(ddof=1), "their standard deviation"),
+        "≈",
+        Reading(RECONSTRUCTION, estimator.spread(mc_samples), law),
+    )
+    left = [centre, _histogram(estimator, estimates)]
+    return [row(left, [spread, _spreads(estimator, every, mc_samples)])]
+
+
+def _histogram(estimator: Estimator, estimates: Array) -> Part:
     exact, reach = estimator.expectation, figures.room_for(estimator.spread(1), 0.32)
     low, high = exact - 3.5 * reach, exact + 1.5 * reach
     title = "estimate of reconstruction"
-    shared.plot_histogram("spread", title, estimates, exact, (low, high), RECONSTRUCTION)
+    return shared.histogram_of(title, estimates, exact, (low, high), RECONSTRUCTION)
 
 
-def _spreads(estimator: Estimator, every: Array, samples: int) -> None:
+def _spreads(estimator: Estimator, every: Array, samples: int) -> Part:
     measured = every[MEASURED_AT - 1].std(axis=1, ddof=1)
     ends = [1, shared.MOST_SAMPLES]
     law = [estimator.spread(end) for end in ends]
     top = math.log10(figures.room_for(1.2 * law[0], 0.025))
     yours = {"symbol": "circle-open", "size": 18, "line": {"width": 2}}
-    plot(
-        "spread-by-samples",
+    return figure(
         [
             figures.curve(ends, law, EVIDENCE, f"{number(law[0])} / √L", "dash"),
             figures.dots(MEASURED_AT, measured, RECONSTRUCTION, "measured"),

@@ -1,0 +1,109 @@
+// Draws a picture from picture.py. While the controls are ahead of Python, or a film is playing,
+// it draws previews instead. Only then does it start the rerun, which would hold up the drawing.
+
+import { preview } from "../components/previews.js";
+import { Controls } from "./controls.js";
+import { remove, showParts } from "./parts.js";
+
+const FRAME = 1000 / 12; // milliseconds
+const MOST_SKIPPED = 5; // a busy server drops frames, but never the whole film
+
+class Picture {
+  controls = new Controls(() => this.update(), (target) => this.click(target));
+
+  constructor(element) {
+    this.element = element;
+  }
+
+  receive(data, rerun) {
+    Object.assign(this, { data, rerun, pressed: null });
+    this.controls.learn(data.controls);
+    if (!this.controls.moved) this.shown = null; // Python has the last word, and the theme may be new
+    this.update();
+  }
+
+  click(target) {
+    this.pressed = this.data.buttons.find((key) => target.closest(`.st-key-${key} button`));
+    if (this.pressed) this.update();
+  }
+
+  /** Catch up with the controls. One preview is asked for at a time, however fast they move. */
+  async update() {
+    this.behind = true;
+    if (this.busy) return;
+    this.busy = true;
+    this.element.ariaBusy = true;
+    try {
+      while (this.behind && this.element.isConnected) {
+        this.behind = false;
+        await (this.pressed ? this.press() : this.step());
+      }
+    } finally {
+      this.busy = false;
+      this.element.ariaBusy = Boolean(this.timer);
+      this.tellPython();
+    }
+  }
+
+  async step() {
+    const { last, others, previews } = this.data;
+    const { values, moved } = this.controls;
+    const story = JSON.stringify([values, others]);
+    if (story !== this.story) this.rewind(story);
+    else if (this.timer || this.shown === this.frame) return;
+
+    const began = performance.now();
+    const early = this.frame < last.frames - 1;
+    let picture = (moved || early) && (await preview(previews, [...values, ["frame", this.frame]]));
+    if (!picture && moved) return;
+    if (!picture) [picture, this.frame] = [last, last.frames];
+    await showParts(this.element, picture.parts);
+    this.shown = this.frame;
+    if (this.frame < picture.frames - 1) this.playOn(performance.now() - began);
+  }
+
+  /** A button starts its own rerun. Show what will come of it, unless that has come already. */
+  async press() {
+    const { data, pressed } = this;
+    this.pressed = null;
+    const question = [...this.controls.values, ["press", pressed], ["frame", 0]];
+    const picture = await preview(data.previews, question);
+    if (picture && data === this.data) await showParts(this.element, picture.parts);
+  }
+
+  rewind(story) {
+    clearTimeout(this.timer);
+    Object.assign(this, { story, frame: 0, shown: null, timer: null, told: false });
+  }
+
+  playOn(elapsed) {
+    this.timer = setTimeout(() => {
+      this.frame += Math.min(Math.ceil(elapsed / FRAME) || 1, MOST_SKIPPED);
+      this.timer = null;
+      this.update();
+    }, FRAME - elapsed);
+  }
+
+  tellPython() {
+    if (this.told || this.controls.dragging || !this.controls.moved) return;
+    this.told = true;
+    requestAnimationFrame(() => setTimeout(this.rerun));
+  }
+
+  close() {
+    this.controls.close();
+    remove(this.element);
+  }
+}
+
+export default function render({ data: [data], parentElement, setTriggerValue }) {
+  let element = parentElement.querySelector(".lab-picture");
+  if (!element) {
+    element = parentElement.appendChild(document.createElement("div"));
+    element.className = "lab-picture lab-stack";
+    element.picture = new Picture(element);
+  }
+  element.picture.receive(data, () => setTriggerValue("moved", true));
+  // Streamlit also calls this for a render that a newer one overtook, with the picture still shown.
+  return () => setTimeout(() => element.isConnected || element.picture.close());
+}
