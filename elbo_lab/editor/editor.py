@@ -1,5 +1,6 @@
 """One visitor's editor: the work, its history, and what has been said to the browser."""
 
+import copy
 import secrets
 from collections import deque
 from collections.abc import Mapping
@@ -51,6 +52,12 @@ class Editor:
         if self._opened and self.untouched:
             return self._opened[1]
         return self.work.address
+
+    def twin(self) -> "Editor":
+        """A copy to try edits on."""
+        twin = copy.copy(self)
+        twin.past, twin.future = self.past.copy(), self.future.copy()
+        return twin
 
     def arrive(self, query: Mapping[str, str]) -> None:
         """Follow the page's address, which a link or the Back button may have changed."""

@@ -17,9 +17,11 @@ export class Outbox {
     return this.waiting.some((edit) => edit.op === op);
   }
 
-  send(edit) {
+  send(edit, delay) {
     this.waiting.push(edit);
-    this.flush();
+    if (!delay) return this.flush();
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.flush(), delay);
   }
 
   flush() {

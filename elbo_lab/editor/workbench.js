@@ -4,6 +4,7 @@ import { html, set } from "../components/canvas/dom.js";
 import { Drawing } from "../components/canvas/drawing.js";
 import { listenToKeys } from "../components/canvas/keyboard.js";
 import { Pointer } from "../components/canvas/pointer.js";
+import { preview } from "../components/previews.js";
 import { forKey, general, gestures, particular } from "./actions.js";
 import { Badges, button, SelectionBar } from "./controls.js";
 import { helpCard, hint } from "./help.js";
@@ -14,13 +15,20 @@ import { Question } from "./question.js";
 import { keep, lacksTables, recall } from "./storage.js";
 import { steadyTextBox, watchTextBox } from "./textbox.js";
 
+const HEAD_START = 50; // milliseconds for a preview to be painted before a rerun slows the page
 const NOT_KEPT = "This browser will not store the graph, so download it before you reload.";
 
 function region(kind, label, attributes = {}) {
   return html("div", { class: kind, role: "group", "aria-label": label, ...attributes });
 }
 
+function isLater(data, than) {
+  return data?.session === than.session && data.acknowledged > than.acknowledged;
+}
+
 class Workbench {
+  confirmed; // what the last rerun sent
+  data; // what is drawn: that, or a preview of later clicks
   outbox = new Outbox();
   drawing = new Drawing({ interactive: true });
   help = helpCard();
@@ -28,9 +36,12 @@ class Workbench {
 
   send = (edit) => {
     this.drawing.viewport.fitted &&= !["move", "add_node"].includes(edit.op);
-    this.outbox.send(edit);
+    const clicksOnly = [...this.outbox.waiting, edit].every(({ op }) => op === "toggle");
+    const previewed = clicksOnly && this.typing === null && !this.asking;
+    this.outbox.send(edit, previewed ? HEAD_START : 0);
     set(this.element, "data-waiting", this.outbox.waiting.length);
     if (["move", "add_node", "rename"].includes(edit.op)) this.draw();
+    if (previewed) this.lookAhead();
   };
 
   constructor() {
@@ -110,11 +121,27 @@ class Workbench {
   }
 
   receive(data, transmit) {
-    const previous = this.data;
-    this.data = data;
+    const previous = this.confirmed;
+    this.confirmed = data;
     this.outbox.receive(data, transmit);
     if (data.session !== previous?.session) this.resume();
     else if (previous.box !== data.box || this.typing === data.kept.work.text) this.typing = null;
+    this.show(isLater(this.data, data) ? this.data : data);
+  }
+
+  /** Highlight what the waiting clicks lead to, without waiting for the rerun that applies them. */
+  async lookAhead() {
+    const { waiting, acknowledged } = this.outbox;
+    const clicks = waiting.flatMap(({ node, role }) => [["node", node], ["role", role]]);
+    this.asking = true;
+    const data = await preview(this.confirmed.previews, [["first", acknowledged + 1], ...clicks]);
+    this.asking = false;
+    if (isLater(data, this.data)) this.show(data);
+  }
+
+  show(data) {
+    const previous = this.data;
+    this.data = data;
     this.store();
     this.draw();
     if (data.framing !== previous?.framing) this.drawing.viewport.fit();
@@ -124,7 +151,7 @@ class Workbench {
 
   /** A session that is new to us knows only the address. Hand it what this browser has kept. */
   resume() {
-    const kept = this.data.kept.untouched && recall(this.data.kept.address);
+    const kept = this.confirmed.kept.untouched && recall(this.confirmed.kept.address);
     if (kept) this.outbox.waiting.unshift({ op: "restore", ...kept });
     this.typing = null;
     this.outbox.flush();
@@ -132,7 +159,8 @@ class Workbench {
 
   store() {
     if (this.outbox.holds("restore")) return;
-    this.stored = keep(this.data.kept, this.typing);
+    // Under the address as it stands, so that a reload brings back even a previewed click.
+    this.stored = keep({ ...this.data.kept, address: this.confirmed.kept.address }, this.typing);
     const missing = lacksTables(this.data.kept) && !this.outbox.holds("send_tables");
     if (missing) this.send({ op: "send_tables" });
   }

@@ -4,13 +4,16 @@ One element costs the server far less on each edit than the fifty widgets it sta
 """
 
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.datastructures import QueryParams
 
 import graphs
+from elbo_lab import previews
 from elbo_lab.components import canvas, component
 from elbo_lab.components.canvas.scene import Marks, scene
 from elbo_lab.editor import answers, explanations, link
@@ -20,6 +23,7 @@ from elbo_lab.editor.work import Work
 from graphs.focus import LEGIBLE_NODES
 
 KEY = "graph-canvas"
+MOST_PREVIEWED = 5
 
 _mount = component(__file__, styles=[Path(canvas.__file__).with_name("figure.css")])
 
@@ -30,9 +34,26 @@ def receive(editor: Editor) -> None:
 
 
 def show(editor: Editor) -> None:
-    # In a list, since Streamlit would spend 2 ms asking if any value of a dict is a data frame.
-    _mount(key=KEY, data=[describe(editor)], on_batch_change=lambda: None)
+    data = describe(editor)
     editor.sending_tables = False
+    data["previews"] = previews.offer(KEY, partial(preview, editor.twin()))
+    # In a list, since Streamlit would spend 2 ms asking if any value of a dict is a data frame.
+    _mount(key=KEY, data=[data], on_batch_change=lambda: None)
+
+
+def preview(editor: Editor, asked: QueryParams) -> dict[str, Any]:
+    """What will be drawn once some clicks, numbered from `first`, have toggled these roles."""
+    try:
+        first = int(asked.get("first", ""))
+        clicks = list(zip(asked.getlist("node"), asked.getlist("role"), strict=True))
+    except ValueError:
+        raise previews.BadQuestionError("Give first, and a role for each node.") from None
+    if len(clicks) > MOST_PREVIEWED:
+        raise previews.BadQuestionError(f"At most {MOST_PREVIEWED} clicks are previewed.")
+    twin = editor.twin()
+    edits = [{"op": "toggle", "node": node, "role": role} for node, role in clicks]
+    twin.receive({"first": first, "edits": edits})
+    return describe(twin)
 
 
 def describe(editor: Editor) -> dict[str, Any]:

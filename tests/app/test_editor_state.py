@@ -7,8 +7,10 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from starlette.datastructures import QueryParams
 
 import graphs
+from elbo_lab import previews
 from elbo_lab.editor import link, opening, workbench
 from elbo_lab.editor.editor import Editor
 from tests.app.editor_samples import BIF, long_chain
@@ -230,3 +232,26 @@ def test_drawing_over_a_text_with_a_mistake_says_how_to_get_it_back():
     assert "Undo brings it back" in editor.message.text
     editor.apply({"op": "undo"})
     assert editor.work.text == "X -> Y\nY ->"
+
+
+def test_a_preview_shows_what_the_clicks_will_do_and_does_none_of_it():
+    editor = opened("a=D&b=I")
+    editor.receive({"first": 1, "edits": [observe("G"), observe("F")]})
+    editor.apply({"op": "undo"})
+    before = workbench.describe(editor)
+    asked = QueryParams("first=2&node=F&role=given&node=E&role=given&node=H&role=a")
+    previewed = workbench.preview(editor, asked)
+    assert workbench.describe(editor) == before
+
+    clicks = [observe("F"), observe("E"), {"op": "toggle", "node": "H", "role": "a"}]
+    editor.receive({"first": 2, "edits": clicks})
+    assert editor.work.document.question.given == {"E", "G"}
+    assert previewed == workbench.describe(editor) != before
+
+
+@pytest.mark.parametrize(
+    "query", ["", "first=x", "first=1&node=D", "first=1" + "&node=D&role=a" * 6]
+)
+def test_a_malformed_or_long_preview_is_refused(query):
+    with pytest.raises(previews.BadQuestionError):
+        workbench.preview(opened(), QueryParams(query))

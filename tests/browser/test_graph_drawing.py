@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import graphs
@@ -116,6 +117,41 @@ def test_no_quick_edit_is_lost(visit):
     for centre in [*centres, *centres, *centres]:
         editor.page.mouse.click(*centre)
     assert set(editor.roles().values()) == {"given"}
+
+
+@pytest.mark.parametrize("then", ["the rerun", "a reload"])
+def test_a_click_is_highlighted_and_kept_while_its_rerun_is_held_up(visit, then):
+    page, held, holding = visit("graph"), [], []
+
+    def relay(socket):
+        server = socket.connect_to_server()
+        socket.on_message(
+            lambda sent: held.append((server, sent)) if holding else server.send(sent)
+        )
+
+    page.route_web_socket("**/_stcore/stream", relay)
+    page.goto(page.url.partition("?")[0] + "?g=A->B;B->C&a=A")
+    editor = EditorPage(page)
+    editor.expect_role("C", "connected")
+    holding.append(True)
+    editor.node("B").click()
+    editor.expect_role("C", "separated")
+    assert "given" not in page.url
+    holding.clear()
+    if then == "a reload":
+        page.reload()
+    else:
+        for server, sent in held:
+            server.send(sent)
+    page.wait_for_url("**given=B*")
+    assert editor.roles() == {"A": "a", "B": "given", "C": "separated"}
+
+
+def test_clicks_work_where_previews_are_lost(visit):
+    editor = EditorPage(visit("graph?g=A->B;B->C&a=A"))
+    editor.page.route("**/_lab/preview*", lambda route: route.abort())
+    editor.node("B").click()
+    editor.expect_role("C", "separated")
 
 
 def test_typing_and_drawing_in_turn(visit):

@@ -18,7 +18,7 @@ def test_reload_page_switch_back_button_and_link(visit):
     made = editor.roles(), editor.positions()
 
     editor.node("F").click()
-    editor.expect_role("F", "given")
+    assert editor.roles()["F"] == "given"
     page.go_back()
     editor.expect_role("F", "none")
 
