@@ -1,18 +1,20 @@
 """A Streamlit session with no browser, light enough to run a lecture hall of them.
 
 Like a browser, it reruns only a widget's fragment and drives `run_every` timers. Unlike one, it
-fetches no files and runs no JavaScript. The protocol is private to Streamlit, so check this file
-when Streamlit is upgraded.
+fetches only what it is told to and runs no JavaScript. The protocol is private to Streamlit, so
+check this file when Streamlit is upgraded.
 """
 
 from __future__ import annotations
 
 import asyncio
+import gzip
 import json
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -80,6 +82,8 @@ class Session:
         self._waiter: asyncio.Future[None] | None = None
         self._wanted: str | None = None  # fragment awaited; "" is the whole app
         self._started = False
+        self._http: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+        self._http_until = 0.0
 
     async def __aenter__(self) -> Session:
         self._ws = await connect(
@@ -95,6 +99,8 @@ class Session:
 
     async def __aexit__(self, *exc: object) -> None:
         self._stop_timers(list(self._timers))
+        if self._http:
+            self._http[1].close()
         await self._ws.close()
         await self._reader
 
@@ -120,6 +126,28 @@ class Session:
     async def set_component(self, key: str, state: dict[str, Any]) -> Run:
         """Replace the state of the v2 component with this key."""
         return await self.set(key, state)
+
+    async def tick(self, fragment_id: str) -> None:
+        """Fire a fragment's timer once, and do not wait for its rerun."""
+        await self._send(fragment_id, None, auto=True)
+
+    async def fetch(self, path: str) -> bytes:
+        """Get one of the app's own routes, over a connection that is kept open."""
+        address = urlsplit(self.url)
+        if self._http and time.monotonic() > self._http_until:
+            self._http[1].close()  # before the server does, after five idle seconds
+            self._http = None
+        self._http = self._http or await asyncio.open_connection(address.hostname, address.port)
+        self._http_until = time.monotonic() + 3
+        reader, writer = self._http
+        writer.write(
+            f"GET {address.path}/{path} HTTP/1.1\r\nHost: {address.netloc}\r\n\r\n".encode()
+        )
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
+        body = await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
+        if not head.startswith(b"http/1.1 200"):
+            raise LookupError(f"{path}: {body!r}")
+        return gzip.decompress(body) if b"content-encoding: gzip" in head else body
 
     def find(self, name: str) -> Element:
         """Return the one widget with this label or key."""
@@ -164,11 +192,11 @@ class Session:
         await asyncio.wait_for(self._waiter, self.timeout)
         return Run(time.perf_counter() - start, self.bytes - received)
 
-    async def _tick(self, fragment_id: str, interval: float) -> None:
+    async def _keep_ticking(self, fragment_id: str, interval: float) -> None:
         try:
             while True:
                 await asyncio.sleep(interval)
-                await self._send(fragment_id, None, auto=True)
+                await self.tick(fragment_id)
         except ConnectionClosed:
             pass
 
@@ -211,7 +239,7 @@ class Session:
             timer = message.auto_rerun
             self._stop_timers([timer.fragment_id])
             self._timers[timer.fragment_id] = asyncio.create_task(
-                self._tick(timer.fragment_id, timer.interval)
+                self._keep_ticking(timer.fragment_id, timer.interval)
             )
         elif kind == "stop_auto_rerun":
             self._stop_timers(message.stop_auto_rerun.fragment_ids)

@@ -9,9 +9,8 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
-from streamlit import net_util
 
-from elbo_lab import assets, previews
+from elbo_lab import assets, mends, previews
 from elbo_lab.runs import session
 from elbo_lab.site import PACKAGE
 from elbo_lab.training import watching
@@ -35,10 +34,7 @@ def routes() -> list[BaseRoute]:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    # To judge a request from an unknown origin, Streamlit asks outside hosts for this machine's
-    # addresses. No setting turns that off.
-    for look_up in ("get_external_ip", "get_internal_ip"):
-        setattr(net_util, look_up, lambda: None)
+    mends.apply()
     assets.packed_plotly()
     gc.freeze()  # spare every later collection the walk through all that is imported
     yield
