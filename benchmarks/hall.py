@@ -1,4 +1,4 @@
-"""A full lecture hall on one server: `python -m benchmarks.hall [edit watch start break]`.
+"""A full lecture hall on one server: `python -m benchmarks.hall [edit watch start rush break]`.
 
 The students run in this process, so they take their share of the same cores.
 """
@@ -6,8 +6,9 @@ The students run in this process, so they take their share of the same cores.
 import argparse
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
+from functools import partial
 
 from benchmarks import visitors
 from benchmarks.harness import Server, percentile, report, serve
@@ -32,6 +33,7 @@ async def measuring(server: Server) -> AsyncIterator[Tally]:
     sampler.cancel()
     errors = len(tally.errors) + server.log().count("Traceback")
     report(f"  errors {' '.join(tally.errors[:1])}", errors, most=0)
+    report("  the slowest page to open", max(tally.openings), "s")
     report("  peak memory", max(memory), "MB", most=1500)
 
 
@@ -80,26 +82,35 @@ async def watch(server: Server) -> None:
         report("100 watchers: new frames for the slowest", min(rates), "a second", least=1)
 
 
-async def start(server: Server) -> None:
-    """Thirty press Start together, while thirty more edit graphs."""
-    leave = asyncio.Event()
+async def start(server: Server, starters: int = 30) -> None:
+    """Students with settings of their own press Start at one instant, while thirty edit graphs."""
+    together, leave = asyncio.Barrier(starters), asyncio.Event()
     turns: list[float] = []
     async with measuring(server) as tally:
         crowd = asyncio.gather(
-            *(visitors.train(server.url, n, tally, leave, turns) for n in range(30))
+            *(visitors.train(server.url, n, tally, together, leave, turns) for n in range(starters))
         )
         p95 = await editing(server, 30, SECONDS, tally)
-        report("30 press Start together: p95 of 30 others' graph edits", p95, "ms", most=500)
-        deadline = time.monotonic() + 400
-        while len(turns) < 30 and not crowd.done() and time.monotonic() < deadline:
+        report(
+            f"{starters} press Start together: p95 of 30 others' graph edits", p95, "ms", most=500
+        )
+        report("  the slowest edit", 1000 * max(tally.seconds), "ms")
+        deadline = time.monotonic() + 15 * starters
+        while len(turns) < starters and not crowd.done() and time.monotonic() < deadline:
             await asyncio.sleep(1)
         leave.set()
         await crowd
-        report("  got their turn", len(turns), least=30)
+        report("  got their turn", len(turns), least=starters)
         report("  the longest wait", max(turns), "s")
 
 
-SCENES = {"edit": edit, "watch": watch, "start": start, "break": overload}
+SCENES: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
+    "edit": edit,
+    "watch": watch,
+    "start": start,
+    "rush": partial(start, starters=100),
+    "break": overload,
+}
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """What the people in a lecture hall do, as browserless sessions."""
 
 import asyncio
-import gzip
 import json
 import random
 import re
@@ -27,13 +26,14 @@ LECTURE = "D -> E\nD -> G\nE -> F\nE -> H\nG -> H\nE -> I"
 @dataclass
 class Tally:
     seconds: list[float] = field(default_factory=list)
+    openings: list[float] = field(default_factory=list)  # seconds until a page had been sent
     errors: list[str] = field(default_factory=list)
 
 
 @asynccontextmanager
 async def visiting(url: str, page: str, query: str, tally: Tally) -> AsyncIterator[Session]:
     async with Session(url) as session:
-        await session.open(page, query)
+        tally.openings.append((await session.open(page, query)).seconds)
         yield session
         tally.errors += faults(session)
 
@@ -52,19 +52,21 @@ async def edit_graph(url: str, seconds: float, tally: Tally, student: int) -> No
             for turn in range(student, student + int(seconds / PERIOD)):
                 due = max(due + PERIOD, time.monotonic())
                 await asyncio.sleep(due - time.monotonic())
+                began = time.monotonic()
                 if turn % 3 == 0:
                     name = f"n{student}x{turn}"
-                    run = await session.set(
-                        "Graph", f"{LECTURE}\n{chance.choice('DEFGHI')}->{name}"
-                    )
+                    await session.set("Graph", f"{LECTURE}\n{chance.choice('DEFGHI')}->{name}")
                     done = name in session.find("graph-canvas").proto.json
                 else:
                     drag = {"op": "move", "node": "F", "x": chance.randrange(300), "y": 200}
                     sent += 1
                     batch = {"first": sent, "edits": [CLICK if turn % 3 == 1 else drag]}
-                    run = await session.set_component("graph-canvas", {"batch": batch})
+                    if turn % 3 == 1:
+                        previews = data(session, "graph-canvas")["previews"]
+                        await session.fetch(f"{previews}&first={sent}&node=H&role=given")
+                    await session.set_component("graph-canvas", {"batch": batch})
                     done = data(session, "graph-canvas")["acknowledged"] == sent
-                tally.seconds.append(run.seconds)
+                tally.seconds.append(time.monotonic() - began)
                 tally.errors += faults(session) + ([] if done else ["an edit was lost"])
     except (OSError, LookupError) as error:  # a failed student is a result, not a crash
         tally.errors.append(repr(error))
@@ -104,28 +106,29 @@ async def watch(url: str, query: str, seconds: float, tally: Tally) -> float:
     """Follow a run as board.js does, and return how many new states of it arrived each second."""
     await asyncio.sleep(random.uniform(0, ARRIVAL))
     async with visiting(url, "train", query, tally) as session:
-        feed, address = json.loads(session.find("train_board").proto.json)[1], urlsplit(url)
-        request = f"GET {address.path}/{feed} HTTP/1.1\r\nHost: {address.netloc}\r\n\r\n".encode()
-        reader, writer = await asyncio.open_connection(address.hostname, address.port)
+        feed = json.loads(session.find("train_board").proto.json)[1]
         seen, end = set(), time.monotonic() + seconds
         while (asked := time.monotonic()) < end:
-            writer.write(request)
-            head = (await reader.readuntil(b"\r\n\r\n")).lower()
-            length = int(head.partition(b"content-length:")[2].split()[0])
-            board = gzip.decompress(await reader.readexactly(length))
+            board = await session.fetch(feed)
             seen.add(re.findall(rb"step [\d,]+", board[:2000])[0])
             await asyncio.sleep(asked + FEED_INTERVAL - time.monotonic())
-        writer.close()
         return (len(seen) - 1) / seconds
 
 
 async def train(
-    url: str, seed: int, tally: Tally, leave: asyncio.Event, turns: list[float]
+    url: str,
+    seed: int,
+    tally: Tally,
+    together: asyncio.Barrier,
+    leave: asyncio.Event,
+    turns: list[float],
 ) -> None:
-    """Press Start, note how long it takes until the run moves, and stay until told to leave."""
+    """Press Start with the others, note how long it takes until the run moves, and stay."""
+    await asyncio.sleep(random.uniform(0, ARRIVAL))
     async with visiting(url, "train", f"seed={seed}", tally) as session:
-        await session.click("Start")
+        await together.wait()
         start = time.monotonic()
+        await session.click("Start")
         await asyncio.sleep(1)  # a timer's rerun may have answered before the click's own
         while not leave.is_set() and steps(session) < 50:
             await asyncio.sleep(1)

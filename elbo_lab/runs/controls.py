@@ -8,16 +8,16 @@ A page with one run needs two calls:
 """
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 
 import streamlit as st
 
 from elbo_lab import prose
+from elbo_lab.runs import pace
 from elbo_lab.runs.job import Frame, Recipe
 from elbo_lab.runs.run import Run, State
 from elbo_lab.runs.session import lost_slots, service, visitor
 
-TRAINING_REFRESH = 0.25
-WAITING_REFRESH = 1.0
 PATIENCE = 1.0  # seconds that a button waits for the worker before the page goes on without it
 FORGOTTEN = "Your run was lost: the server restarted, or this tab was away for too long."
 
@@ -112,8 +112,18 @@ def status(run: Run | None) -> str:
 
 def preview_frame(recipe: Recipe) -> Frame | None:
     """Return what a job looks like before its first step, once a worker has made it."""
-    future = service().preview(recipe)
+    future = _preview(recipe)
     return future.result() if future.done() and not future.exception() else None
+
+
+def _preview(recipe: Recipe) -> Future[Frame]:
+    """The session holds on to its own, since a hall can want more than the service keeps."""
+    future: Future[Frame] | None
+    held, future = st.session_state.get("run_preview", (None, None))
+    if future is None or held != recipe or (future.done() and future.exception()):
+        future = service().preview(recipe)
+        st.session_state.run_preview = recipe, future
+    return future
 
 
 def live(slot: str, draw: Callable[[Frame | None], None], *, preview: Recipe | None = None) -> None:
@@ -133,22 +143,20 @@ def live(slot: str, draw: Callable[[Frame | None], None], *, preview: Recipe | N
 def follow(show: Callable[[], None], runs: Sequence[Run], *, preview: Recipe | None = None) -> None:
     """Call `show` now and then again while the runs move. A change of state reruns the page."""
 
-    def phase() -> tuple[list[State], bool]:
-        previewing = preview is not None and not service().preview(preview).done()
-        return [run.state for run in runs], previewing or not all(run.settled for run in runs)
+    def pace_now() -> float | None:
+        previewing = preview is not None and not _preview(preview).done()
+        return pace.interval(service(), visitor(), runs, previewing=previewing)
 
-    states, computing = drawn = phase()
-    interval = None
-    if State.RUNNING in states or computing:
-        interval = TRAINING_REFRESH
-    elif State.QUEUED in states:
-        interval = WAITING_REFRESH
+    def phase() -> list[tuple[State, bool]]:
+        return [(run.state, run.settled) for run in runs]
+
+    drawn, interval = phase(), pace_now()
     first = True
 
-    @st.fragment(run_every=interval)
+    @st.fragment(run_every=pace.staggered(interval))
     def refresh() -> None:
         nonlocal first
-        if not first and phase() != drawn:
+        if not first and (phase() != drawn or pace.outdated(interval, pace_now())):
             st.rerun()
         first = False
         show()

@@ -32,13 +32,13 @@ def board_json(bench: Bench, preview: Frame | None = None, status: str = "") -> 
     status = status or controls.status(run)
     columns = bench.owner.notes.get("train_columns", (0, 1))
     stamp = [(r.id, r.frames) for r in [run, *kept] if r], status, columns
-    if run is None or run.frame is None:
-        return _json(compose(run, kept, preview or {}, status, columns))
+    frame = (run and run.frame) or preview or None
     with _composing:
-        if bench.owner.notes.get("train_board", [None])[0] != stamp:
-            composed = compose(run, kept, run.frame, status, columns)
-            bench.owner.notes["train_board"] = stamp, _json(composed)
-        return str(bench.owner.notes["train_board"][1])
+        held = bench.owner.notes.get("train_board")
+        if held is None or held[0] != stamp or held[1] is not frame:
+            composed = compose(run, kept, frame or {}, status, columns)
+            held = bench.owner.notes["train_board"] = stamp, frame, _json(composed)
+        return str(held[2])
 
 
 def _json(data: dict[str, Any]) -> str:

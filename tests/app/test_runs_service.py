@@ -5,6 +5,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from elbo_lab.runs import pace
 from elbo_lab.runs.job import JobError, Recipe
 from elbo_lab.runs.presenter import Attempts
 from elbo_lab.runs.run import State
@@ -260,3 +261,16 @@ def test_a_copy_replaces_a_run_only_if_nothing_happened_to_it_meanwhile(service)
     service.load(visitor, "spare", counter())
     assert not service.replace("slot", run, "spare", run.last_request)
     assert visitor.runs == {"slot": copy}
+
+
+def test_a_waiting_hall_shares_one_rate_of_refreshes(service):
+    runs = [start(service, f"student {number}") for number in range(200)]
+    intervals = [pace.interval(service, run.owner, [run], previewing=True) for run in runs]
+    assert intervals[:4] == [pace.FAST, pace.FAST, pace.IN_QUEUE, pace.IN_QUEUE]
+    assert sum(1 / seconds for seconds in intervals[4:]) <= pace.SHARED_RATE
+
+    presenter = service.visitor("presenter", "presenter")
+    assert pace.interval(service, presenter, [], previewing=False) is None
+    assert pace.outdated(pace.FAST, pace.interval(service, presenter, [], previewing=True))
+    service.present(presenter)
+    assert pace.interval(service, presenter, [], previewing=True) == pace.FAST
