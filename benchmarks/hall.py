@@ -1,4 +1,4 @@
-"""A full lecture hall on one server: `python -m benchmarks.hall [edit watch start rush break]`.
+"""A full lecture hall on one server: `python -m benchmarks.hall [edit watch drag start rush break]`.
 
 The students run in this process, so they take their share of the same cores.
 """
@@ -82,6 +82,17 @@ async def watch(server: Server) -> None:
         report("100 watchers: new frames for the slowest", min(rates), "a second", least=1)
 
 
+async def drag(server: Server) -> None:
+    """A hundred drag the lessons' sliders, while thirty edit graphs."""
+    async with measuring(server) as tally:
+        crowd = asyncio.gather(*(visitors.drag(server.url, SECONDS, tally, n) for n in range(100)))
+        p95 = await editing(server, 30, SECONDS, tally)
+        report("100 drag sliders: p95 of 30 others' graph edits", p95, "ms")
+        previews = [1000 * seconds for times in await crowd for seconds in times]
+        report("  a slider's preview: median", percentile(previews, 0.5), "ms")
+        report("  a slider's preview: p95", percentile(previews, 0.95), "ms")
+
+
 async def start(server: Server, starters: int = 30) -> None:
     """Students with settings of their own press Start at one instant, while thirty edit graphs."""
     together, leave = asyncio.Barrier(starters), asyncio.Event()
@@ -107,6 +118,7 @@ async def start(server: Server, starters: int = 30) -> None:
 SCENES: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
     "edit": edit,
     "watch": watch,
+    "drag": drag,
     "start": start,
     "rush": partial(start, starters=100),
     "break": overload,

@@ -18,6 +18,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from elbo_lab.site import ROOT
 
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # past any proxy
 UNFINISHED = """[data-testid=stSkeleton], .lab-plot:empty, .lab-picture[aria-busy=true],
     [class*=st-key-picture-]:not(:has(.lab-picture))"""
 
@@ -30,10 +31,9 @@ def free_port() -> int:
 
 def wait_for(url: str, process: subprocess.Popen[bytes], seconds: float = 120) -> bool:
     """Wait until the process answers at the URL, and say whether it did."""
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + seconds
     while process.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError), direct.open(url, timeout=5):
+        with suppress(OSError), DIRECT.open(url, timeout=5):
             return True
         time.sleep(0.1)
     return False

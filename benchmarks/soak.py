@@ -9,10 +9,9 @@ import json
 import random
 import statistics
 import time
-import urllib.request
 
 from benchmarks import visitors
-from benchmarks.harness import Server, report, serve
+from benchmarks.harness import DIRECT, Server, report, serve
 from benchmarks.visitors import Tally
 from elbo_lab.runs.service import Budget
 from elbo_lab.site import PAGES
@@ -21,8 +20,7 @@ AT_ONCE = 20
 
 
 def status(server: Server) -> dict[str, int]:
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(f"{server.url}/_lab/status") as answer:
+    with DIRECT.open(f"{server.url}/_lab/status") as answer:
         return dict(json.load(answer))
 
 

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from benchmarks.client import Session
 
@@ -18,9 +18,15 @@ ENV = {"ELBO_LAB_PRESENTER_KEY": KEY}
 PERIOD = 2.0  # seconds between one student's edits
 ARRIVAL = 10.0  # seconds over which a hall opens a page
 FEED_INTERVAL = 0.5
+DRAWING = 0.03  # seconds that a browser takes to draw a preview
 
 CLICK = {"op": "toggle", "node": "H", "role": "given"}
 LECTURE = "D -> E\nD -> G\nE -> F\nE -> H\nG -> H\nE -> I"
+LESSONS = [  # page, link, picture, slider
+    ("kl", "", "picture-discrete", "p1"),
+    ("elbo", "", "picture-bound", "mu"),
+    ("monte-carlo", "mc_view=Spread", "picture-spread", "mc_mean"),
+]
 
 
 @dataclass
@@ -70,6 +76,24 @@ async def edit_graph(url: str, seconds: float, tally: Tally, student: int) -> No
                 tally.errors += faults(session) + ([] if done else ["an edit was lost"])
     except (OSError, LookupError) as error:  # a failed student is a result, not a crash
         tally.errors.append(repr(error))
+
+
+async def drag(url: str, seconds: float, tally: Tally, student: int) -> list[float]:
+    """Drag a lesson's slider for two seconds in every four. Return the time of each preview."""
+    await asyncio.sleep(random.uniform(0, ARRIVAL))
+    page, query, picture, key = LESSONS[student % len(LESSONS)]
+    times = []
+    async with visiting(url, page, query, tally) as session:
+        for _ in range(int(seconds / (2 * PERIOD))):
+            shown, end = data(session, picture), time.monotonic() + PERIOD
+            while (asked := time.monotonic()) < end:
+                moved = {**shown["controls"], key: round(random.uniform(0, 2), 1), "frame": 0}
+                await session.fetch(f"{shown['previews']}&{urlencode(moved)}")
+                times.append(time.monotonic() - asked)
+                await asyncio.sleep(DRAWING)
+            await session.set(key, moved[key])
+            await asyncio.sleep(PERIOD)
+    return times
 
 
 def data(session: Session, key: str) -> Any:

@@ -28,8 +28,8 @@ def show() -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         t = int(controls.choice("Step t", "t", [str(t) for t in STEPS], default="4"))
-        skip = controls.switch(r"Add $s_{t-2} \to s_t$", "skip")
-        feedback = controls.switch(r"Add $o_{t-1} \to s_t$", "feedback")
+        skip = controls.switch("Add sₜ₋₂ → sₜ", "skip")
+        feedback = controls.switch("Add oₜ₋₁ → sₜ", "feedback")
     dag = state_space.unrolled(LENGTH, skip=skip, feedback=feedback)
     needed = state_space.needed(dag, t)
     dropped = [node for node in state_space.candidates(dag, t) if node not in needed]

@@ -65,11 +65,9 @@ def replica_of(page):
 
 
 def test_newcomers_from_one_address_are_shared_out_and_then_stay(site):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
     def answered_by(cookie=""):
         request = urllib.request.Request(f"{site.url}/_stcore/health", headers={"Cookie": cookie})
-        with direct.open(request) as answer:
+        with harness.DIRECT.open(request) as answer:
             cookies = answer.headers.get_all("Set-Cookie")
         return next(c.split(";")[0] for c in cookies if c.startswith("elbo_lab_replica"))
 
@@ -134,3 +132,10 @@ def test_the_editor_with_files_and_then_without_its_replica(site, visit):
     assert editor.positions() == before
     assert replica_of(page) != stopped
     upload_and_download("digraph { sun -> dry }")
+
+
+def test_a_lesson_gets_its_previews(site, visit):
+    page = visit(f"{site.url}/elbo")
+    with page.expect_response("**/lab/_lab/preview*") as answer:
+        page.get_by_role("slider", name="Mean μ of q").press("Home")
+    assert "4.8181" in answer.value.text()
