@@ -1,4 +1,4 @@
-"""A full lecture hall on one server: `python -m benchmarks.hall [edit watch drag start rush break]`.
+"""A full lecture hall on one server: `python -m benchmarks.hall [SCENE…]`.
 
 The students run in this process, so they take their share of the same cores.
 """
