@@ -22,6 +22,7 @@ The converse fails: d-connected nodes *may* depend on each other.
 
 editor = address.open_editor()
 files.receive_text(editor)
+workbench.receive(editor)  # before an example or a file replaces the graph that was clicked on
 
 drawing, side = st.columns([4, 1])
 with side:

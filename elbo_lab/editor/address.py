@@ -1,7 +1,9 @@
 """The editor's place in the session, and its agreement with the page's address."""
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from elbo_lab.editor import workbench
 from elbo_lab.editor.editor import Editor
 from elbo_lab.editor.explanations import View
 from elbo_lab.editor.opening import KEYS
@@ -10,11 +12,14 @@ SPELLINGS = {"a": ("a", "A"), "b": ("b", "B"), "given": ("given", "c", "C")}
 
 
 def open_editor() -> Editor:
-    """This visitor's editor, showing what the address asks for."""
+    """This visitor's editor, showing what the address asked for on arrival or on Back."""
     if "graph-editor" not in st.session_state:
         st.session_state["graph-editor"] = Editor()
     editor: Editor = st.session_state["graph-editor"]
-    editor.arrive(_query())
+    # On any other rerun the address cannot be trusted: it may predate the last edit.
+    context = get_script_run_ctx()
+    if workbench.KEY not in st.session_state or (context and context.is_history_navigation):
+        editor.arrive(_query())
     return editor
 
 

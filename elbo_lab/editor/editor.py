@@ -53,6 +53,12 @@ class Editor:
             return self._opened[1]
         return self.work.address
 
+    @property
+    def box_key(self) -> str:
+        """New text gets a new widget. The browser sends every widget's value with every edit, so a
+        widget that was given new text could still report its old text, and undo the change."""
+        return f"graph-text-{self.session}-{self.box}"
+
     def twin(self) -> "Editor":
         """A copy to try edits on."""
         twin = copy.copy(self)

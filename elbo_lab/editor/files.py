@@ -19,19 +19,13 @@ TYPING_HELP = (
 )
 
 
-def _box_key(editor: Editor) -> str:
-    """New text gets a new widget. The browser sends every widget's value with every edit, so a
-    widget that was given new text could still report its old text, and undo the change."""
-    return f"graph-text-{editor.session}-{editor.box}"
-
-
 def receive_text(editor: Editor) -> None:
-    editor.type(st.session_state.get(_box_key(editor), editor.work.text))
+    editor.type(st.session_state.get(editor.box_key, editor.work.text))
 
 
 def text_box(editor: Editor) -> None:
     work = editor.work
-    key = _box_key(editor)
+    key = editor.box_key
     st.text_area("Graph", work.text, 260, key=key, placeholder=PLACEHOLDER, help=TYPING_HELP)
     if work.typo:
         st.error(escape_markdown(str(work.typo)))

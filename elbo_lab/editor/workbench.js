@@ -13,7 +13,7 @@ import { Namer } from "./namer.js";
 import { anticipate, Outbox } from "./outbox.js";
 import { Question } from "./question.js";
 import { keep, lacksTables, recall } from "./storage.js";
-import { steadyTextBox, watchTextBox } from "./textbox.js";
+import { carryTyping, steadyTextBox, watchTextBox } from "./textbox.js";
 
 const HEAD_START = 50; // milliseconds for a preview to be painted before a rerun slows the page
 const NOT_KEPT = "This browser will not store the graph, so download it before you reload.";
@@ -33,6 +33,7 @@ class Workbench {
   drawing = new Drawing({ interactive: true });
   help = helpCard();
   typing = null; // what the text box holds, while Python has not seen it
+  overtaking = false; // whether that was typed while an edit was waiting
 
   send = (edit) => {
     this.drawing.viewport.fitted &&= !["move", "add_node"].includes(edit.op);
@@ -86,6 +87,7 @@ class Workbench {
     steadyTextBox();
     watchTextBox((text) => {
       this.typing = text;
+      this.overtaking ||= this.outbox.waiting.length > 0;
       this.store();
     });
   }
@@ -125,7 +127,10 @@ class Workbench {
     this.confirmed = data;
     this.outbox.receive(data, transmit);
     if (data.session !== previous?.session) this.resume();
-    else if (previous.box !== data.box || this.typing === data.kept.work.text) this.typing = null;
+    else if (previous.box !== data.box && this.overtaking) {
+      carryTyping(data.box, previous.kept.work.text, () => this.typing ?? "", data.kept.work.text);
+    } else if (previous.box !== data.box || this.typing === data.kept.work.text) this.typing = null;
+    this.overtaking &&= this.typing !== null && this.outbox.waiting.length > 0;
     this.show(isLater(this.data, data) ? this.data : data);
   }
 

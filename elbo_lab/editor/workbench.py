@@ -70,7 +70,7 @@ def describe(editor: Editor) -> dict[str, Any]:
         "session": editor.session,
         "acknowledged": editor.acknowledged,
         "framing": editor.framing,
-        "box": editor.box,
+        "box": editor.box_key,
         "possible": {"Undo": bool(editor.past), "Redo": bool(editor.future)},
         "scene": scene(document.dag, work.drawn, answer.roles, marks, document.labels, "Canvas"),
         "names": graphs.by_name(document.dag.nodes),

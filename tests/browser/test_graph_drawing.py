@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import graphs
 from tests.browser.editor_page import LECTURE, EditorPage
+from tests.browser.slow_line import SlowLine
 
 
 def agree(editor, edges):
@@ -121,29 +122,48 @@ def test_no_quick_edit_is_lost(visit):
 
 @pytest.mark.parametrize("then", ["the rerun", "a reload"])
 def test_a_click_is_highlighted_and_kept_while_its_rerun_is_held_up(visit, then):
-    page, held, holding = visit("graph"), [], []
-
-    def relay(socket):
-        server = socket.connect_to_server()
-        socket.on_message(
-            lambda sent: held.append((server, sent)) if holding else server.send(sent)
-        )
-
-    page.route_web_socket("**/_stcore/stream", relay)
-    page.goto(page.url.partition("?")[0] + "?g=A->B;B->C&a=A")
-    editor = EditorPage(page)
+    page = visit("graph?g=A->B;B->C&a=A")
+    line, editor = SlowLine(page), EditorPage(page)
     editor.expect_role("C", "connected")
-    holding.append(True)
+    line.hold()
     editor.node("B").click()
     editor.expect_role("C", "separated")
     assert "given" not in page.url
-    holding.clear()
+    line.release(lose=then == "a reload")
     if then == "a reload":
         page.reload()
-    else:
-        for server, sent in held:
-            server.send(sent)
     page.wait_for_url("**given=B*")
+    assert editor.roles() == {"A": "a", "B": "given", "C": "separated"}
+
+
+def test_typing_that_overtakes_an_edit_on_the_canvas_keeps_both(visit):
+    page = visit("graph?g=A->B;B->C;A->E")
+    line, editor = SlowLine(page), EditorPage(page)
+    line.hold()
+    editor.node("E").click(button="right")
+    page.keyboard.press("Delete")
+    editor.box.click()
+    editor.box.press("Control+End")
+    page.keyboard.type("C -> X\nX -> ")
+    line.release()
+    expect(editor.box).to_have_value("A -> B\nB -> C\nC -> X\nX -> ")
+    page.keyboard.type("Y\n")
+    expect(editor.node("Y")).to_be_attached()
+    assert editor.edges() == {("A", "B"), ("B", "C"), ("C", "X"), ("X", "Y")}
+
+
+def test_an_address_that_is_behind_undoes_no_click(visit):
+    page = visit("graph?g=A->B;B->C&a=A")
+    line, editor = SlowLine(page, incoming=True), EditorPage(page)
+    line.hold()
+    editor.node("B").click()
+    page.wait_for_timeout(1000)
+    page.get_by_role("button", name="Examples").click()
+    page.get_by_role("menuitem", name="Sprinkler").click()
+    page.wait_for_timeout(300)
+    line.release()
+    expect(editor.node("B")).to_have_count(0)
+    editor.press("Undo")
     assert editor.roles() == {"A": "a", "B": "given", "C": "separated"}
 
 
