@@ -9,22 +9,23 @@ const FRAME = 1000 / 12; // milliseconds
 const MOST_SKIPPED = 5; // a busy server drops frames, but never the whole film
 
 class Picture {
-  controls = new Controls(() => this.update(), (target) => this.click(target));
+  controls = new Controls(() => this.update(), (button) => this.click(button));
 
   constructor(element) {
     this.element = element;
   }
 
   receive(data, rerun) {
-    Object.assign(this, { data, rerun, pressed: null });
-    this.controls.learn(data.controls);
-    if (!this.controls.moved) this.shown = null; // Python has the last word, and the theme may be new
+    this.data = data;
+    if (this.controls.learn(data.controls, rerun)) this.shown = null; // the theme may be new
     this.update();
   }
 
-  click(target) {
-    this.pressed = this.data.buttons.find((key) => target.closest(`.st-key-${key} button`));
-    if (this.pressed) this.update();
+  click(button) {
+    const key = this.data.buttons.find((key) => button.closest(`.st-key-${key}`));
+    if (!key) return;
+    this.pressed = { key, from: this.controls.values };
+    this.update();
   }
 
   /** Catch up with the controls. One preview is asked for at a time, however fast they move. */
@@ -41,7 +42,7 @@ class Picture {
     } finally {
       this.busy = false;
       this.element.ariaBusy = Boolean(this.timer);
-      this.tellPython();
+      requestAnimationFrame(() => setTimeout(() => this.controls.report()));
     }
   }
 
@@ -64,16 +65,15 @@ class Picture {
 
   /** A button starts its own rerun. Show what will come of it, unless that has come already. */
   async press() {
-    const { data, pressed } = this;
+    const { key, from } = this.pressed;
     this.pressed = null;
-    const question = [...this.controls.values, ["press", pressed], ["frame", 0]];
-    const picture = await preview(data.previews, question);
-    if (picture && data === this.data) await showParts(this.element, picture.parts);
+    const picture = await preview(this.data.previews, [...from, ["press", key], ["frame", 0]]);
+    if (picture && from === this.controls.values) await showParts(this.element, picture.parts);
   }
 
   rewind(story) {
     clearTimeout(this.timer);
-    Object.assign(this, { story, frame: 0, shown: null, timer: null, told: false });
+    Object.assign(this, { story, frame: 0, shown: null, timer: null });
   }
 
   playOn(elapsed) {
@@ -82,12 +82,6 @@ class Picture {
       this.timer = null;
       this.update();
     }, FRAME - elapsed);
-  }
-
-  tellPython() {
-    if (this.told || this.controls.dragging || !this.controls.moved) return;
-    this.told = true;
-    requestAnimationFrame(() => setTimeout(this.rerun));
   }
 
   close() {

@@ -7,6 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
+from tests.browser.slow_line import SlowLine
 
 SECTIONS = {
     "kl": ["Discrete", "Continuous", "Two humps", "Maximum likelihood"],
@@ -16,6 +17,7 @@ SECTIONS = {
 RECORD_READINGS = """() => {
   window.seen = new Set();
   const note = () => seen.add(document.querySelector('.readout')?.textContent);
+  note();
   new MutationObserver(note).observe(document.body, {subtree: true, childList: true});
 }"""
 
@@ -65,6 +67,8 @@ def test_the_optimiser_is_seen_closing_the_gap_and_its_result_can_be_shared(visi
     expect(page.get_by_text("The gap is closed")).to_be_visible()
     seen = page.evaluate("[...seen]")
     assert len(seen) > 3
+    gaps = [float(readings.split()[-1]) for readings in seen]
+    assert gaps == sorted(gaps, reverse=True)
     assert all("−2.6237" in readings for readings in seen)
     expect(page).to_have_url(re.compile(r"mu=1\.2&sigma=0\.4472"))
     page.reload()
@@ -188,6 +192,40 @@ def test_a_chart_whose_points_moved_looks_like_one_drawn_afresh(visit, path, lab
     assert any((abs(one - other) > 60).any() for one, other in zip(first, fresh, strict=True))
     for one, other in zip(moved, fresh, strict=True):
         assert not (abs(one - other) > 60).any()
+
+
+def test_a_change_outlasts_a_page_switch_that_overtakes_its_preview(visit):
+    page = visit("elbo")
+    unanswered = []
+    page.route("**/_lab/preview*", lambda route: unanswered.append(route))
+    page.get_by_role("slider", name="Mean μ of q").press("Home")
+    page.wait_for_timeout(1000)
+    page.get_by_role("link", name="Monte Carlo").first.click()
+    expect(reading(page, "exact ELBO")).to_be_visible()
+    page.get_by_role("link", name="The ELBO").first.click()
+    expect(reading(page, "KL to prior")).to_have_text("4.8181")
+    for route in unanswered:
+        route.abort()
+
+
+def test_a_late_answer_to_a_slider_does_not_take_back_a_button(visit):
+    page = visit("kl")
+    line = SlowLine(page, incoming=True)
+    line.hold()
+    page.get_by_role("slider", name="Weight of C in q").press("Home")
+    expect(reading(page, "KL(p‖q)")).to_have_text("∞")
+    page.wait_for_timeout(500)
+    page.get_by_role("button", name="Swap p and q").click()
+    expect(reading(page, "KL(q‖p)")).to_have_text("∞")
+    page.evaluate(RECORD_READINGS)
+    while line.held:
+        target, message = line.held.pop(0)
+        target.send(message)
+        page.wait_for_timeout(10)
+    line.release()
+    expect(page).to_have_url(re.compile("p3=0"))
+    settle(page)
+    assert page.evaluate("[...seen]") == ["p 0.50, 0.50, 0.00 q 0.50, 0.40, 0.10"]
 
 
 def test_a_link_to_the_first_section_wins_over_the_last_one_visited(visit):

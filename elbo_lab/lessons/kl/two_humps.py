@@ -38,7 +38,7 @@ def show() -> None:
 
 @picture.fragment
 def _explore() -> None:
-    left, right = st.columns([3, 1], gap="large", vertical_alignment="center")
+    left, right = st.columns([5, 2], gap="large", vertical_alignment="center")
     with left:
         keys = ("fit_mean", "fit_std")
         controls.gaussian("q", keys, Gaussian(1.0, 1.0), reach=4.0, widths=(0.2, 3.0))
