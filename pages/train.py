@@ -19,6 +19,7 @@ def own_run() -> None:
     with st.container():
         if settings.dataset == "csv":
             sections.table_upload(bench)
+        presenter.show_trouble()
         sections.notices(bench, settings)
 
     frame = sections.live_board(bench, settings)

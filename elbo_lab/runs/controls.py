@@ -8,7 +8,7 @@ A page with one run needs two calls:
 """
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 import streamlit as st
 
@@ -18,7 +18,7 @@ from elbo_lab.runs.job import Frame, Recipe
 from elbo_lab.runs.run import Run, State
 from elbo_lab.runs.session import lost_slots, service, visitor
 
-PATIENCE = 1.0  # seconds that a button waits for the worker before the page goes on without it
+PATIENCE = 1.0  # seconds that a page waits for the worker before it goes on without it
 FORGOTTEN = "Your run was lost: the server restarted, or this tab was away for too long."
 
 
@@ -123,6 +123,8 @@ def _preview(recipe: Recipe) -> Future[Frame]:
     if future is None or held != recipe or (future.done() and future.exception()):
         future = service().preview(recipe)
         st.session_state.run_preview = recipe, future
+        if held:  # a setting has changed: the old picture stays if the new one is quick
+            wait([future], PATIENCE)
     return future
 
 

@@ -7,6 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import Literal
 
 import segno
 import streamlit as st
@@ -14,7 +15,7 @@ import streamlit as st
 from elbo_lab import links
 from elbo_lab.runs.job import JobError, Recipe
 from elbo_lab.runs.run import Run, State, Visitor
-from elbo_lab.runs.session import service, visitor
+from elbo_lab.runs.session import PRESENTING, lost_slots, service, visitor
 
 KEY_VARIABLE = "ELBO_LAB_PRESENTER_KEY"
 REPLICA_VARIABLE = "ELBO_LAB_REPLICA"
@@ -67,7 +68,9 @@ def panel(page: str) -> None:
     if not _key():
         return
     me = visitor()
-    with st.popover("Present", icon=":material/cast:", key="presenter_panel"):
+    icon = ":material/cast_connected:" if me.presenting else ":material/cast:"
+    kind: Literal["primary", "secondary"] = "primary" if me.presenting else "secondary"
+    with st.popover("Present", icon=icon, type=kind, key="presenter_panel"):
         if me.presenting:
             _show_link(page, me)
             return
@@ -76,6 +79,14 @@ def panel(page: str) -> None:
             st.form_submit_button("Sign in", on_click=_sign_in)
         if refusal := st.session_state.pop("presenter_refusal", ""):
             st.error(refusal)
+
+
+def show_trouble() -> None:
+    if PRESENTING in lost_slots():
+        st.warning(
+            "You are no longer presenting: the server restarted, or this tab was away for too "
+            "long. Sign in again under **Present**, and share the new watch link."
+        )
 
 
 def _sign_in() -> None:

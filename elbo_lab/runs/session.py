@@ -17,6 +17,9 @@ from elbo_lab.components import component
 from elbo_lab.runs.run import Visitor
 from elbo_lab.runs.service import Budget, RunService
 
+PRESENTING = "presenting"
+"""Not a slot, but the tab remembers it like one, so that its loss is noticed too."""
+
 _mount = component(__file__, isolate_styles=False)
 _TOKEN = re.compile(r"[0-9a-f]{32}")
 _lock = threading.Lock()
@@ -55,7 +58,9 @@ def lost_slots() -> set[str]:
 
 def _slots() -> set[str]:
     """A slot such as "train.table" counts as a part of "train"."""
-    return {slot.partition(".")[0] for slot in list(visitor().runs)}
+    me = visitor()
+    slots = {slot.partition(".")[0] for slot in list(me.runs)}
+    return slots | {PRESENTING} if me.presenting else slots
 
 
 def attend() -> None:

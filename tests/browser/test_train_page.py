@@ -262,6 +262,29 @@ def test_a_run_outlasts_a_dropped_connection_and_is_reported_lost_after_a_restar
             expect(page.get_by_text("Your run was lost")).to_have_count(0)
 
 
+def test_a_presenter_is_asked_to_sign_in_again_after_a_restart(browser):
+    def sign_in():
+        press(page, "Present")
+        page.get_by_role("textbox", name="Presenter key").fill("a key")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Your runs never queue")).to_be_visible()
+        page.keyboard.press("Escape")
+        harness.settle(page)
+
+    options = {"port": harness.free_port(), "env": {"ELBO_LAB_PRESENTER_KEY": "a key"}}
+    with browser.new_context() as context:
+        page = context.new_page()
+        notice = page.get_by_text("You are no longer presenting")
+        with harness.serve(**options) as server:
+            page.goto(f"{server.url}/{SMALL}")
+            sign_in()
+            expect(notice).to_have_count(0)
+        with harness.serve(**options):
+            expect(notice).to_be_visible()
+            sign_in()
+            expect(notice).to_have_count(0)
+
+
 def test_a_courses_presets_saved_runs_and_budget_apply(visit, tmp_path):
     trainer = vae_core.Trainer(vae_core.Settings("ring", hidden=(8,)))
     for _ in range(7):
