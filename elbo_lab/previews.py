@@ -6,6 +6,7 @@ A preview changes nothing on the server: if it fails, the rerun brings the same 
 components/previews.js is the other end.
 """
 
+import asyncio
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
@@ -34,6 +36,7 @@ class _Offer:
 
 
 _offers: WeakValueDictionary[str, _Offer] = WeakValueDictionary()  # each lives in its session
+_turn = asyncio.Lock()
 
 
 def offer(key: str, answer: Answer) -> str:
@@ -45,6 +48,14 @@ def offer(key: str, answer: Answer) -> str:
     held.answer = answer
     _offers[held.token] = held
     return f"{PATH}?offer={held.token}"
+
+
+async def route(request: Request) -> Response:
+    """One at a time, or a hall that drags sliders would leave no room for anyone's rerun."""
+    async with _turn:
+        if await request.is_disconnected():
+            return Response(status_code=408)
+        return await run_in_threadpool(reply, request)
 
 
 def reply(request: Request) -> Response:

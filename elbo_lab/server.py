@@ -27,7 +27,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/{assets.PLOTLY_PATH}", assets.plotly),
         Mount(f"{base}/{assets.SCRIPTS_PATH}", assets.Scripts(directory=PACKAGE)),
         Route(f"{base}/{watching.FEED_PATH}", watching.feed),
-        Route(f"{base}/{previews.PATH}", previews.reply),
+        Route(f"{base}/{previews.PATH}", previews.route),
         Route(f"{base}/_lab/status", _status),
     ]
 
