@@ -28,8 +28,8 @@ def show() -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         t = int(controls.choice("Step t", "t", [str(t) for t in STEPS], default="4"))
-        skip = controls.switch("Add sₜ₋₂ → sₜ", "skip")
-        feedback = controls.switch("Add oₜ₋₁ → sₜ", "feedback")
+        skip = controls.switch("Skip edges", "skip")
+        feedback = controls.switch("Feedback edges", "feedback")
     dag = state_space.unrolled(LENGTH, skip=skip, feedback=feedback)
     needed = state_space.needed(dag, t)
     dropped = [node for node in state_space.candidates(dag, t) if node not in needed]
@@ -49,8 +49,9 @@ def show() -> None:
         "are; what remains *may* matter. Later states are not candidates, since the encoder has "
         "not drawn them yet.",
         "Move t along. Why can past observations drop out, but never future ones?",
-        r"Add $s_{t-2} \to s_t$. Which path does the last state no longer block?",
-        r"Add $o_{t-1} \to s_t$, open the graph in the editor, and stop observing $o_{t-1}$.",
+        r"Add the skip edges $s_{t-2} \to s_t$. Which path does the last state no longer block?",
+        r"Add the feedback edges $o_{t-1} \to s_t$, open the graph in the editor, and stop "
+        r"observing $o_{t-1}$.",
     )
 
 
