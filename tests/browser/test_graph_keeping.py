@@ -38,6 +38,17 @@ def test_reload_page_switch_back_button_and_link(visit):
     assert (editor.roles(), editor.positions()) == made
 
 
+def test_a_link_from_another_page_replaces_the_work_and_can_be_undone(visit):
+    editor = EditorPage(visit("graph?g=A->B"))
+    editor.node("A").click()
+    editor.wait()
+    editor.page.get_by_role("link", name="Sequences").first.click()
+    editor.page.get_by_role("link", name="Open it in the graph editor").click()
+    editor.expect_role("s_4", "a")
+    editor.press("Undo")
+    assert editor.roles() == {"A": "given", "B": "none"}
+
+
 def test_examples_files_and_undo(visit):
     editor = EditorPage(visit("graph"))
     page = editor.page
