@@ -70,12 +70,13 @@ class Editor:
         asked = {key: query[key] for key in opening.KEYS if key in query}
         if query.get("show") in TABS and query["show"] != self.view.tab:
             self.view = View(query["show"])
-        if self._opened and asked in ({}, self.address):
+        opened = self._opened  # read once: a second run may overlap a slow first one
+        if opened and asked in ({}, self.address):
             return
         earlier = (work for work in reversed(self.past) if work.address == asked)
         visited = next(earlier, None)
         work, problems = (visited, []) if visited else opening.from_link(asked)
-        if self._opened:
+        if opened:
             self.load(work)
         else:
             self._show(work, refit=True)

@@ -255,3 +255,17 @@ def test_a_preview_shows_what_the_clicks_will_do_and_does_none_of_it():
 def test_a_malformed_or_long_preview_is_refused(query):
     with pytest.raises(previews.BadQuestionError):
         workbench.preview(opened(), QueryParams(query))
+
+
+def test_two_runs_that_open_a_link_at_once_leave_it_untouched(monkeypatch):
+    editor, query, from_link = Editor(), {"g": "A->B"}, opening.from_link
+
+    def overtaken(asked):
+        monkeypatch.undo()
+        editor.arrive(query)
+        return from_link(asked)
+
+    monkeypatch.setattr(opening, "from_link", overtaken)
+    editor.arrive(query)
+    assert editor.untouched
+    assert not editor.past
