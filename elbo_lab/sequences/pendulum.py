@@ -107,9 +107,9 @@ def _trajectory(states: NDArray[np.float32]) -> None:
                 "range": [0.5, 20.5],
             },
             "shapes": [forecast],
-            "legend": {"orientation": "v", "x": 1, "y": 1, "yanchor": "top", "font": {"size": 16}},
+            "legend": {"orientation": "v", "x": 1, "y": 1, "yanchor": "top", "font": {"size": 14}},
             "margin": {"l": 30, "t": 10, "b": 36},
         },
-        height=150,
+        height=165,
         description="The four dimensions of the latent state, inferred and then forecast",
     )
