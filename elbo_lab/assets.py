@@ -1,8 +1,9 @@
-"""The scripts that the browser fetches from us: our own, and Plotly from its package."""
+"""What the browser gets from us: our scripts and styles, and Plotly from its package."""
 
 import gzip
 from functools import cache
 from importlib import metadata, resources
+from pathlib import Path
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -12,6 +13,11 @@ from starlette.types import Scope
 
 SCRIPTS_PATH = "_lab/scripts"
 PLOTLY_PATH = f"_lab/plotly-{metadata.version('plotly')}.js"
+
+
+def style(file: Path) -> str:
+    """A stylesheet of ours, as an element for `st.html`."""
+    return f"<style>{file.read_text('utf-8')}</style>"
 
 
 class Scripts(StaticFiles):

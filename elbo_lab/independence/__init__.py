@@ -2,4 +2,6 @@
 
 from pathlib import Path
 
-STYLE = f"<style>{Path(__file__).with_name('page.css').read_text('utf-8')}</style>"
+from elbo_lab import assets
+
+STYLE = assets.style(Path(__file__).with_name("page.css"))

@@ -7,13 +7,13 @@ from pathlib import Path
 import streamlit as st
 
 import graphs
-from elbo_lab import prose
+from elbo_lab import assets, prose
 from elbo_lab.palette import P, Q
 from elbo_lab.widgets import controls
 from graphs import probability
 
 ROWS = 8
-STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text('utf-8')}</style>"
+STYLE = assets.style(Path(__file__).with_suffix(".css"))
 
 
 def panel(document: graphs.Document) -> None:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from elbo_lab import assets
 from elbo_lab.runs.job import Frame
 
-STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text('utf-8')}</style>"
+STYLE = assets.style(Path(__file__).with_suffix(".css"))
 
 
 def show(markup: str) -> None:

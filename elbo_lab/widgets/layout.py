@@ -8,11 +8,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from elbo_lab import prose
+from elbo_lab import assets, prose
 from elbo_lab.palette import Quantity
 from elbo_lab.widgets import controls
 
-STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text('utf-8')}</style>"
+STYLE = assets.style(Path(__file__).with_suffix(".css"))
 
 
 def sections(key: str, views: Mapping[str, Callable[[], None]]) -> None:

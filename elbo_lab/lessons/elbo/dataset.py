@@ -1,6 +1,6 @@
 """A dataset's ELBO is a sum. Climbing it in φ closes the gap; in θ too, it lifts log p(O)."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import streamlit as st
@@ -67,7 +67,7 @@ def _film(*, elbo_decoder: str, start_w: float, start_b: float, learn: str) -> F
     return Film(len(path), partial(_draw, path))
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)  # both pictures wait for one computation
+@lru_cache(maxsize=64)
 def _path(decoder: str, weight: float, bias: float, trained: str) -> list[Fit]:
     model = example.DECODERS[decoder](weight, bias)
     start = Fit(model, OBSERVATIONS, (example.START,) * len(OBSERVATIONS))
