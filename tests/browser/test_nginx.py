@@ -15,7 +15,7 @@ import vae_core
 from benchmarks import harness
 from elbo_lab.site import ROOT
 from tests.browser.editor_page import EditorPage
-from tests.browser.test_train_page import KEY, SMALL, press, steps, wait_for_steps
+from tests.browser.test_train_page import KEY, SMALL, press, status, steps, wait_for_steps
 
 MAIN = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
@@ -97,6 +97,8 @@ def test_live_curves_a_download_and_the_watch_link(site, visit):
     assert replica_of(student) == here
 
     press(teacher, "Pause")
+    expect(status(teacher)).to_contain_text("Paused")
+    harness.settle(teacher)  # a rerun replaces the address behind a download button
     with teacher.expect_download() as download:
         press(teacher, "Save run")
     assert vae_core.read_run(download.value.path().read_bytes()).steps > 20
