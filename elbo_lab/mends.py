@@ -1,10 +1,17 @@
-"""Two things that Streamlit does wrong for us, and has no setting for."""
+"""Things that Streamlit does wrong for us, and has no setting for."""
+
+import time
+from typing import Any
 
 from streamlit import net_util
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.media_file_manager import MediaFileManager
+
+DOWNLOAD_GRACE = 60  # seconds
 
 _request_rerun = AppSession.request_rerun
+_unused_files = MediaFileManager._get_inactive_file_ids
 
 
 def _rerun_unless_busy(session: AppSession, client_state: ClientState | None) -> None:
@@ -18,8 +25,26 @@ def _rerun_unless_busy(session: AppSession, client_state: ClientState | None) ->
         _request_rerun(session, client_state)
 
 
+def _long_unused_files(files: MediaFileManager) -> set[str]:
+    """Spare a download's file, and the callable behind a button just redrawn, for a while.
+
+    Streamlit deletes both as soon as a run or two have ended in *any* session. In a hall that is
+    sooner than a browser can ask for them. Here a made-up session goes on using them.
+    """
+    sessions, now = files._files_by_session_and_coord, time.monotonic()
+    sessions.pop("grace", None)
+    used = {name for held in sessions.values() for name in held.values()}
+    records: dict[str, Any] = {name: vars(file) for name, file in files._file_metadata.items()}
+    records.update(files._deferred_callables)
+    for name in records.keys() - used:
+        if now < records[name].setdefault("unused_since", now) + DOWNLOAD_GRACE:
+            sessions["grace"][name] = name
+    return _unused_files(files)
+
+
 def apply() -> None:
     AppSession.request_rerun = _rerun_unless_busy  # type: ignore[method-assign, assignment]
+    MediaFileManager._get_inactive_file_ids = _long_unused_files  # type: ignore[method-assign, assignment]
     # To judge a request from an unknown origin, Streamlit asks outside hosts for this machine's
     # addresses.
     for look_up in ("get_external_ip", "get_internal_ip"):

@@ -7,7 +7,7 @@ class SlowLine:
     """Reloads the page, with what the browser sends (or else what it receives) under control."""
 
     def __init__(self, page, *, incoming=False):
-        self.held = None
+        self.page, self.held = page, None
 
         def relay(browser):
             server = browser.connect_to_server()
@@ -26,6 +26,14 @@ class SlowLine:
 
     def hold(self):
         self.held = []
+
+    def wait_for(self, part):
+        """Until a held message contains these bytes."""
+        for _ in range(1800):
+            if any(part in message for _, message in self.held):
+                return
+            self.page.wait_for_timeout(50)
+        raise TimeoutError(part)
 
     def release(self, *, lose=False):
         while self.held and not lose:

@@ -1,0 +1,41 @@
+"""A download arrives whatever else the server does between the click and the fetch."""
+
+import graphs
+import vae_core
+from tests.browser.editor_page import LECTURE, EditorPage
+from tests.browser.slow_line import SlowLine
+from tests.browser.test_train_page import SMALL, press, wait_for_steps
+
+
+def test_a_file_waits_for_a_slow_browser_while_others_work(visit):
+    page, other = visit("graph"), EditorPage(visit("graph"))
+    line = SlowLine(page, incoming=True)
+    EditorPage(page).press("Share")
+    button = page.get_by_role("button", name=graphs.FORMATS["dot"].title)
+    button.wait_for()
+    line.hold()
+    button.click()
+    line.wait_for(b"/media/")
+    for name in "DEF":
+        other.node(name).click()
+        other.wait()
+    with page.expect_download() as download:
+        line.release()
+    assert set(graphs.parse(download.value.path().read_text("utf-8")).edges) == LECTURE
+
+
+def test_a_button_still_works_once_the_server_has_drawn_its_successor(visit):
+    page, other = visit(SMALL), EditorPage(visit("graph"))
+    line = SlowLine(page, incoming=True)
+    press(page, "Start")
+    wait_for_steps(page, 20)
+    page.get_by_role("button", name="Save run").click(trial=True)
+    line.hold()
+    press(page, "Pause")
+    line.wait_for(b"Save run")
+    other.node("D").click()
+    other.wait()
+    press(page, "Save run")
+    with page.expect_download() as download:
+        line.release()
+    assert vae_core.read_run(download.value.path().read_bytes()).steps > 20
