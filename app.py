@@ -10,5 +10,6 @@ app = st.App(
     navigation.show_page,
     routes=server.routes(),
     lifespan=server.lifespan,
+    exception_handlers={400: server.bad_request},
     on_script_error=navigation.apologise,
 )

@@ -3,12 +3,14 @@
 import gc
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
+from streamlit.runtime import Runtime
 
 from elbo_lab import assets, mends, previews
 from elbo_lab.runs import session
@@ -30,6 +32,17 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/{previews.PATH}", previews.route),
         Route(f"{base}/_lab/status", _status),
     ]
+
+
+async def bad_request(request: Request, error: Exception) -> Response:
+    """Answer an upload for an unknown session with 404, on which nginx tries the next replica."""
+    owner = request.path_params.get("session_id")
+    if owner and not Runtime.instance().is_active_session(owner):
+        with suppress(ClientDisconnect, RuntimeError):  # gone, or read already
+            async for _ in request.stream():  # to hang up midway would count as being down
+                pass
+        return PlainTextResponse("The session has ended.", 404)
+    return PlainTextResponse(error.detail if isinstance(error, HTTPException) else "", 400)
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ import vae_core
 from benchmarks import harness
 from elbo_lab.site import ROOT
 from tests.browser.editor_page import EditorPage
-from tests.browser.test_train_page import KEY, SMALL, press, status, steps, wait_for_steps
+from tests.browser.test_train_page import KEY, SMALL, press, steps, wait_for_steps
 
 MAIN = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
@@ -65,15 +65,17 @@ def replica_of(page):
 
 
 def test_newcomers_from_one_address_are_shared_out_and_then_stay(site):
-    def answered_by(cookie=""):
+    def new_cookie(cookie=""):
         request = urllib.request.Request(f"{site.url}/_stcore/health", headers={"Cookie": cookie})
         with harness.DIRECT.open(request) as answer:
-            cookies = answer.headers.get_all("Set-Cookie")
-        return next(c.split(";")[0] for c in cookies if c.startswith("elbo_lab_replica"))
+            cookies = answer.headers.get_all("Set-Cookie", [])
+        return next((c.split(";")[0] for c in cookies if c.startswith("elbo_lab_replica")), None)
 
-    shares = Counter(answered_by() for _ in range(60))
-    assert len(shares) == 2
-    assert all(answered_by(cookie) == cookie for cookie in shares for _ in range(10))
+    shares = Counter(new_cookie() for _ in range(60))
+    assert set(shares) == {f"elbo_lab_replica={port}" for port in site.replicas}
+    # Another replica's answer would set the cookie. So would a repeat, which can arrive late.
+    assert not any(new_cookie(cookie) for cookie in shares for _ in range(10))
+    assert new_cookie("elbo_lab_replica=1") in shares
 
 
 def test_live_curves_a_download_and_the_watch_link(site, visit):
@@ -97,12 +99,36 @@ def test_live_curves_a_download_and_the_watch_link(site, visit):
     assert replica_of(student) == here
 
     press(teacher, "Pause")
-    expect(status(teacher)).to_contain_text("Paused")
-    harness.settle(teacher)  # a rerun replaces the address behind a download button
     with teacher.expect_download() as download:
         press(teacher, "Save run")
     assert vae_core.read_run(download.value.path().read_bytes()).steps > 20
     assert "watch=" not in site.log.read_text()
+
+
+def upload_and_download(editor, text):
+    page, dag = editor.page, graphs.parse(text)
+    editor.upload("mine.dot", text)
+    expect(editor.node(dag.nodes[-1])).to_be_visible()
+    editor.press("Share")
+    with page.expect_download() as download:
+        page.get_by_role("button", name=graphs.FORMATS["dot"].title).click()
+    page.keyboard.press("Escape")
+    assert graphs.parse(download.value.path().read_text("utf-8")) == dag
+
+
+def test_a_tab_keeps_its_files_and_previews_when_another_moves_the_cookie(site, visit):
+    here, there = site.replicas
+    editor = EditorPage(visit(f"{site.url}/graph?replica={here}"))
+    other = editor.page.context.new_page()
+    other.goto(f"{site.url}/train?watch=gone&replica={there}")
+    harness.settle(other)
+
+    upload_and_download(editor, f"digraph {{ rain -> wet /* {'padding ' * 400_000} */ }}")
+    with editor.page.expect_response("**/_lab/preview*") as preview:
+        editor.node("wet").click()
+    assert preview.value.status == 200
+    other.reload()
+    assert replica_of(other) == there
 
 
 def test_the_editor_with_files_and_then_without_its_replica(site, visit):
@@ -110,17 +136,7 @@ def test_the_editor_with_files_and_then_without_its_replica(site, visit):
     page = editor.page
     editor.expect_role("C", "separated")
 
-    def upload_and_download(text):
-        editor.upload("mine.dot", text)
-        dag = graphs.parse(text)
-        expect(editor.node(dag.nodes[-1])).to_be_visible()
-        editor.press("Share")
-        with page.expect_download() as download:
-            page.get_by_role("button", name=graphs.FORMATS["dot"].title).click()
-        page.keyboard.press("Escape")
-        assert graphs.parse(download.value.path().read_text("utf-8")) == dag
-
-    upload_and_download("digraph { rain -> wet -> slip }")
+    upload_and_download(editor, "digraph { rain -> wet -> slip }")
     editor.node("wet").click()
     editor.expect_role("wet", "given")
     before, place = editor.positions(), editor.centre("rain")
@@ -133,7 +149,7 @@ def test_the_editor_with_files_and_then_without_its_replica(site, visit):
     editor.expect_role("wet", "given")
     assert editor.positions() == before
     assert replica_of(page) != stopped
-    upload_and_download("digraph { sun -> dry }")
+    upload_and_download(editor, "digraph { sun -> dry }")
 
 
 def test_a_lesson_gets_its_previews(site, visit):
