@@ -43,14 +43,16 @@ def examples(editor: Editor) -> None:
 def upload(editor: Editor) -> None:
     """Each file gets a new widget, so that the same one can be opened again."""
     number = st.session_state.get("graph-files", 0)
-    file = st.session_state.get(f"graph-file-{number}")
-    st.session_state["graph-files"] = number = number + bool(file)
-    st.file_uploader("Open a file", key=f"graph-file-{number}", max_upload_size=MAX_BYTES // 2**20)
-    if file:
+    problem = ""
+    if file := st.session_state.get(f"graph-file-{number}"):
         try:
             editor.load(opening.from_file(file.getvalue(), file.name))
         except graphs.GraphError as error:
-            st.error(escape_markdown(f"{file.name}: {error}"))
+            problem = f"{file.name}: {error}"
+        st.session_state["graph-files"] = number = number + 1
+    st.file_uploader("Open a file", key=f"graph-file-{number}", max_upload_size=MAX_BYTES // 2**20)
+    if problem:
+        st.error(escape_markdown(problem))
 
 
 @st.fragment

@@ -70,7 +70,7 @@ class EditorPage:
 
     def upload(self, name, text):
         file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-        self.page.locator("input[type=file]").set_input_files(file)
+        self.page.locator('[data-stale="false"] input[type=file]').first.set_input_files(file)
 
     def expect_role(self, name, role):
         expect(self.node(name)).to_have_attribute("data-role", role)
