@@ -38,7 +38,7 @@ class Workbench {
   send = (edit) => {
     this.drawing.viewport.fitted &&= !["move", "add_node"].includes(edit.op);
     const clicksOnly = [...this.outbox.waiting, edit].every(({ op }) => op === "toggle");
-    const previewed = clicksOnly && this.typing === null && !this.asking;
+    const previewed = clicksOnly && this.confirmed?.previews && this.typing === null && !this.asking;
     this.outbox.send(edit, previewed ? HEAD_START : 0);
     set(this.element, "data-waiting", this.outbox.waiting.length);
     if (["move", "add_node", "rename"].includes(edit.op)) this.draw();
@@ -124,9 +124,10 @@ class Workbench {
 
   receive(data, transmit) {
     const previous = this.confirmed;
+    const previewed = previous ? this.data.acknowledged - previous.acknowledged : 0;
     this.confirmed = data;
     this.outbox.receive(data, transmit);
-    if (data.session !== previous?.session) this.resume();
+    if (data.session !== previous?.session) this.resume(previewed);
     else if (previous.box !== data.box && this.overtaking) {
       carryTyping(data.box, previous.kept.work.text, () => this.typing ?? "", data.kept.work.text);
     } else if (previous.box !== data.box || this.typing === data.kept.work.text) this.typing = null;
@@ -154,10 +155,11 @@ class Workbench {
     this.showText();
   }
 
-  /** A session that is new to us knows only the address. Hand it what this browser has kept. */
-  resume() {
+  /** A session that is new to us knows only the address. Hand it what this browser has kept,
+   *  which includes those of the waiting clicks that were previewed. */
+  resume(previewed) {
     const kept = this.confirmed.kept.untouched && recall(this.confirmed.kept.address);
-    if (kept) this.outbox.waiting.unshift({ op: "restore", ...kept });
+    if (kept) this.outbox.waiting.splice(0, previewed, { op: "restore", ...kept });
     this.typing = null;
     this.outbox.flush();
   }

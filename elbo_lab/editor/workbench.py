@@ -36,7 +36,8 @@ def receive(editor: Editor) -> None:
 def show(editor: Editor) -> None:
     data = describe(editor)
     editor.sending_tables = False
-    data["previews"] = previews.offer(KEY, partial(preview, editor.twin()))
+    if not editor.work.too_big_to_draw:  # or everyone's previews would wait behind this one's
+        data["previews"] = previews.offer(KEY, partial(preview, editor.twin()))
     # In a list, since Streamlit would spend 2 ms asking if any value of a dict is a data frame.
     _mount(key=KEY, data=[data], on_batch_change=lambda: None)
 

@@ -4,10 +4,12 @@
 import "../components/keep_focus.js";
 import "../components/next_section.js";
 import "../components/popover_keys.js";
+import { onReconnecting } from "../components/reconnect.js";
 
 const KEY = `elbo-lab ${new URL(".", import.meta.url).pathname}`;
 
-export default function render({ data, setStateValue }) {
+export default function render({ data, setStateValue, setTriggerValue }) {
+  onReconnecting(() => setTriggerValue("reconnected", true));
   try {
     const stored = JSON.parse(sessionStorage.getItem(KEY));
     if (stored && stored.token !== data.token) {

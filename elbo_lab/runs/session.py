@@ -67,7 +67,9 @@ def attend() -> None:
     """Tie this session to its tab. Call once on every page."""
     slots = sorted(_slots() | lost_slots())
     data = {"token": st.session_state.tab_token, "slots": slots}
-    _mount(key="lab_tab", data=data, on_claim_change=_accept_claim)
+    _mount(
+        key="lab_tab", data=data, on_claim_change=_accept_claim, on_reconnected_change=lambda: None
+    )
 
 
 def _accept_claim() -> None:

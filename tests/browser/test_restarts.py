@@ -1,0 +1,35 @@
+"""Open tabs go on working when the server comes back, whatever they were last doing."""
+
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from tests.browser.editor_page import EditorPage
+from tests.browser.slow_line import SlowLine
+from tests.browser.test_train_page import SMALL, press, wait_for_steps
+
+
+def test_tabs_that_were_idle_or_had_a_click_under_way(visit):
+    port = harness.free_port()
+    with harness.serve(port=port) as server:
+        idle, busy = (EditorPage(visit(f"{server.url}/graph?g=A->B;B->C")) for _ in range(2))
+        lesson = visit(f"{server.url}/elbo?elbo_view=Derivation")
+        paused = visit(f"{server.url}/{SMALL}")
+        press(paused, "Step")
+        wait_for_steps(paused, 0)
+        harness.settle(paused)
+
+        line = SlowLine(busy.page)
+        line.hold()
+        busy.node("B").click()
+        busy.expect_role("B", "given")  # from its preview alone
+    line.release(lose=True)
+
+    with harness.serve(port=port) as server:
+        expect(paused.get_by_text("Your run was lost")).to_be_visible()
+        idle.node("B").click()
+        assert idle.roles() == busy.roles() == {"A": "none", "B": "given", "C": "none"}
+        press(lesson, "Next line")
+        expect(lesson).to_have_url(re.compile("line=2"))
+        assert "Traceback" not in server.log()
