@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 import streamlit as st
 
@@ -18,6 +20,19 @@ def escape_markdown(text: str) -> str:
         r"(:(?=\S)|@|(?<=www)(?=\.)|[<-](?=[-=])|[->](?=[>=]))", rf"\1{WORD_JOINER}", text
     )
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text).replace("\n", " ")
+
+
+def distinct(titles: Iterable[str]) -> list[str]:
+    """The titles with a number after any that repeats, since a menu knows its entries by them."""
+    taken: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for title in titles:
+        name = title
+        while name in taken:
+            repeats[title] += 1
+            name = f"{title} ({repeats[title] + 1})"
+        taken[name] = None
+    return list(taken)
 
 
 def escape_plotly(text: str) -> str:

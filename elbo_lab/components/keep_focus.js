@@ -1,10 +1,10 @@
 // A browser drops the focus when its control is disabled or removed, as Start is once it has been
 // pressed. For someone on the keyboard, hand it to the nearest control that still works.
 
-const CONTROLS = 'button, input:not([type="file"])';
+const CONTROLS = 'button, input:not([type="file"]), [role="menuitem"]';
 const HELP = '[aria-label^="Help for"]';
 const DISCARDS_WORK = ':is([class*="_reset "], [class*="_forget_"]) *';
-const OPEN_MENU = '[data-testid="stPopoverButton"][aria-expanded="true"]';
+const OPEN_MENU = 'button[aria-haspopup][aria-expanded="true"]';
 const REDRAWING = '[data-testid="stApp"]:not([data-test-script-state="notRunning"])';
 
 let timer;
@@ -15,7 +15,7 @@ const nameOf = (control) => control.ariaLabel ?? control.textContent;
 
 /** The elements around a control, innermost first. A menu counts as being at its button. */
 function surroundings(control) {
-  const inMenu = control.closest('[data-testid="stPopoverBody"]');
+  const inMenu = control.closest('[data-testid="stPopoverBody"], [role="menu"]');
   const around = [];
   let element = inMenu ? document.querySelector(OPEN_MENU) : control;
   while ((element = element?.parentElement)) around.push(element);

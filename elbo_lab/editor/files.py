@@ -8,7 +8,7 @@ import graphs
 from elbo_lab import links
 from elbo_lab.editor import link, opening
 from elbo_lab.editor.editor import Editor
-from elbo_lab.prose import escape_markdown
+from elbo_lab.prose import distinct, escape_markdown
 from graphs.limits import MAX_BYTES
 
 PLACEHOLDER = "A -> B -> C\nA -> D <- C\n\nOr paste p(A)p(B|A), DOT, DAGitty code, BIF…"
@@ -34,10 +34,10 @@ def text_box(editor: Editor) -> None:
 
 
 def examples(editor: Editor) -> None:
-    known = opening.examples()
-    titles = {key: escape_markdown(example.title) for key, example in known.items()}
-    if chosen := st.menu_button("Examples", list(known), format_func=titles.__getitem__):
-        editor.load(opening.from_example(known[chosen]))
+    known = list(opening.examples().values())
+    titles = distinct(example.title for example in known)
+    if chosen := st.menu_button("Examples", titles, format_func=escape_markdown):
+        editor.load(opening.from_example(known[titles.index(chosen)]))
 
 
 def upload(editor: Editor) -> None:

@@ -63,13 +63,15 @@ def demonstrate(all_settings: Sequence[Settings], note: str) -> None:
         for run in mine.together():
             card(run).note = note
             service().start(run)
-    st.session_state.train_demonstrations = False  # its menu would cover the picture
 
 
 def load(saved: bytes, name: str, place: str = "top") -> None:
     with attempt(place, f"{name} was not loaded. ") as mine:
         choices.choose(mine.load(saved))
-    st.session_state.train_demonstrations = False
+
+
+def load_from_course(saved: course.SavedRun) -> None:
+    load(saved.file.read_bytes(), saved.title)
 
 
 def load_upload() -> None:

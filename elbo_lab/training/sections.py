@@ -1,12 +1,13 @@
 """The parts of the page around the board that stand still while a run trains."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 import vae_core
 from elbo_lab import course
-from elbo_lab.prose import escape_markdown
+from elbo_lab.prose import distinct, escape_markdown
 from elbo_lab.runs import controls
 from elbo_lab.runs.job import Frame, JobError
 from elbo_lab.runs.run import Run, State
@@ -27,26 +28,21 @@ def buttons(bench: Bench, settings: Settings) -> None:
 def demonstrations() -> None:
     """Offer the course's presets and saved runs, and the app's own demonstrations."""
     ours = course.current()
-    with st.popover("Demonstrations", key="train_demonstrations", on_change="rerun"):
-        for index, preset in enumerate(ours.presets):
-            settings = choices.from_query(preset.settings)[0]
-            _offer(f"preset_{index}", preset.title, (settings,), preset.note)
-        for key, shown in vae_core.DEMONSTRATIONS.items():
-            _offer(f"demonstration_{key}", shown.title, shown.runs, shown.watch)
-        for index, saved in enumerate(ours.runs):
-            st.button(
-                f"Open: {escape_markdown(saved.title)}",
-                key=f"train_saved_{index}",
-                on_click=lambda saved=saved: actions.load(saved.file.read_bytes(), saved.title),
-                width="stretch",
-            )
+    entries: list[tuple[str, Callable[[], None]]] = []
+    for preset in ours.presets:
+        runs = (choices.from_query(preset.settings)[0],)
+        entries.append((preset.title, partial(actions.demonstrate, runs, preset.note)))
+    for shown in vae_core.DEMONSTRATIONS.values():
+        entries.append((shown.title, partial(actions.demonstrate, shown.runs, shown.watch)))
+    for saved in ours.runs:
+        entries.append((f"Open: {saved.title}", partial(actions.load_from_course, saved)))
+    titles = distinct(title for title, _ in entries)
+    key = "train_demonstrations"
 
+    def chosen() -> None:
+        entries[titles.index(st.session_state[key])][1]()
 
-def _offer(key: str, title: str, runs: tuple[Settings, ...], note: str) -> None:
-    label = escape_markdown(title)
-    st.button(
-        label, f"train_{key}", on_click=actions.demonstrate, args=(runs, note), width="stretch"
-    )
+    st.menu_button("Demonstrations", titles, key=key, on_click=chosen, format_func=escape_markdown)
 
 
 def notices(bench: Bench, settings: Settings) -> None:

@@ -19,7 +19,7 @@ from benchmarks import harness
 from elbo_lab import lecture
 from elbo_lab.site import PAGES, ROOT
 from tests.browser.editor_page import EditorPage
-from tests.browser.test_train_page import press, status
+from tests.browser.test_train_page import demonstrate, press, status
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "color_scheme": "dark"}
 ALERTS = '[data-testid="stAlertContentError"], [data-testid="stException"], .katex-error'
@@ -109,7 +109,7 @@ def test_a_course_file_makes_the_site_its_own(visit, tmp_path):
         menu.nth(2).click()
         press(page, "Demonstrations")
         expect(page.get_by_text("Clothes in ten dimensions")).to_be_visible()
-        press(page, "After fifty epochs")
+        page.get_by_role("menuitem", name="After fifty epochs").click()
         expect(status(page)).to_contain_text("step 7")
 
         page.keyboard.press("Escape")
@@ -179,3 +179,20 @@ def test_tab_enters_an_open_popover_and_escape_returns(visit):
     expect(popover.locator(":focus")).to_have_count(1)
     page.keyboard.press("Escape")
     expect(button).to_be_focused()
+
+
+def test_a_course_may_repeat_a_title_of_ours_or_of_its_own(visit, tmp_path):
+    graph = '[[graphs]]\ntitle = "Sprinkler"\ntext = "{}"\n'
+    preset = '[[presets]]\ntitle = "Week 1"\nsettings = {{ dataset = "{}" }}\n'
+    text = "".join([*map(graph.format, "XY"), *map(preset.format, ["ring", "moons"])])
+    (tmp_path / "course.toml").write_text(text)
+    with harness.serve(env={"ELBO_LAB_COURSE": str(tmp_path / "course.toml")}) as server:
+        editor = EditorPage(visit(f"{server.url}/graph"))
+        for title, node in {"Sprinkler": "X", "Sprinkler (2)": "Y"}.items():
+            press(editor.page, "Examples")
+            expect(editor.page.get_by_role("menuitem", name="Sprinkler")).to_have_count(3)
+            editor.page.get_by_role("menuitem", name=title, exact=True).click()
+            expect(editor.node(node)).to_be_visible()
+        page = visit(f"{server.url}/train")
+        demonstrate(page, "Week 1 (2)")
+        expect(page.locator("[data-text=run]")).to_contain_text("Two moons")

@@ -18,6 +18,11 @@ def press(page, name):
     page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}$")).click()
 
 
+def demonstrate(page, title):
+    press(page, "Demonstrations")
+    page.get_by_role("menuitem", name=title).click()
+
+
 def status(page):
     return page.locator("[data-status]")
 
@@ -112,6 +117,7 @@ def test_a_run_belongs_to_its_tab_across_reloads_and_pages(visit):
     stranger.close()
 
     press(page, "Start")
+    expect(status(page)).to_contain_text("Training")
     page.get_by_role("link", name=re.compile("^Next")).click()
     expect(status(page)).to_have_count(0)
     page.get_by_role("link", name="Train a VAE").first.click()
@@ -172,8 +178,7 @@ def test_a_link_is_held_to_the_servers_limits(visit):
 def test_a_demonstration_trains_its_runs_side_by_side(visit):
     shown = next(iter(vae_core.DEMONSTRATIONS.values()))
     page = visit("train")
-    press(page, "Demonstrations")
-    press(page, shown.title)
+    demonstrate(page, shown.title)
     expect(page.get_by_text("What to watch.")).to_be_visible()
     moving = "t => t.name.startsWith('ELBO') && t.name.endsWith('test') && t.x.length > 5"
     page.wait_for_function(f"{CURVES}?.data?.filter({moving}).length === {len(shown.runs)}")
@@ -298,11 +303,9 @@ def test_a_courses_presets_saved_runs_and_budget_apply(visit, tmp_path):
     )
     with harness.serve(env={"ELBO_LAB_COURSE": str(tmp_path / "course.toml")}) as server:
         first, second = (visit(f"{server.url}/{SMALL}") for _ in range(2))
-        press(first, "Demonstrations")
-        press(first, "Homework")
+        demonstrate(first, "Homework")
         expect(first.get_by_text("Mind the gap.")).to_be_visible()
-        press(second, "Demonstrations")
-        press(second, "Last week")
+        demonstrate(second, "Last week")
         expect(status(second)).to_contain_text(re.compile("Paused.*step 7$"))
         press(second, "Start")
         expect(status(second)).to_contain_text("number 1 in the queue")
