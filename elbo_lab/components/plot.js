@@ -64,8 +64,10 @@ function withoutPoints({ type, x, y, base, text, ...style }) {
 
 /** Draw or update a chart. Updates that arrive faster than they can be drawn are skipped.
  *  With `fixedAxes` it cannot be zoomed, and points that merely move are redrawn alone, which is
- *  twice as fast. */
-export async function draw(element, figure, { fixedAxes = false } = {}) {
+ *  twice as fast. On a touch screen the zoom buttons always show and cover something, so there a
+ *  chart has them only with `zoomOnTouch`. */
+export async function draw(element, figure, options = {}) {
+  const { fixedAxes = false, zoomOnTouch = false } = options;
   element.figure = figure;
   element.style.height = `${figure.height}px`;
   element.setAttribute("role", "figure");
@@ -74,7 +76,7 @@ export async function draw(element, figure, { fixedAxes = false } = {}) {
   if (element.figure !== figure || !element.isConnected) return;
   if (element._dragging) {
     // Redrawing now would cancel the zoom box.
-    setTimeout(() => element.figure === figure && draw(element, figure, { fixedAxes }), 200);
+    setTimeout(() => element.figure === figure && draw(element, figure, options), 200);
     return;
   }
 
@@ -82,8 +84,9 @@ export async function draw(element, figure, { fixedAxes = false } = {}) {
     { traces: figure.traces, layout: figure.layout },
     isDark(element) ? figure.onDark : {},
   );
-  // On a touch screen a swipe over a chart has to scroll the page.
-  const dragmode = fixedAxes || matchMedia("(pointer: coarse)").matches ? false : "zoom";
+  const touch = matchMedia("(pointer: coarse)").matches;
+  const zooms = !fixedAxes && !layout.xaxis?.fixedrange && (zoomOnTouch || !touch);
+  const dragmode = zooms && !touch ? "zoom" : false; // a swipe has to scroll the page
   const whole = { uirevision: "kept", dragmode, template: template(element), ...layout };
   const before = element.data && element.drawn;
   const now = {
@@ -93,7 +96,7 @@ export async function draw(element, figure, { fixedAxes = false } = {}) {
   element.drawn = now;
   if (before?.frame === now.frame && before.traces === now.traces) return;
   if (before?.frame === now.frame && fixedAxes) await Plotly.animate(element, { data: traces }, AT_ONCE);
-  else await Plotly.react(element, traces, whole, fixedAxes ? NO_ZOOM : CONFIG);
+  else await Plotly.react(element, traces, whole, zooms ? CONFIG : NO_ZOOM);
   if (!element.resizer) {
     element.resizer = new ResizeObserver(() => element.offsetWidth && Plotly.Plots.resize(element));
     element.resizer.observe(element);

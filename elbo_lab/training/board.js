@@ -91,7 +91,8 @@ async function drawChart(target, figure) {
 
 async function showFigure(target, figure) {
   if (figure) {
-    await draw(target.firstChild ?? target.appendChild(document.createElement("div")), figure);
+    const chart = target.firstChild ?? target.appendChild(document.createElement("div"));
+    await draw(chart, figure, { zoomOnTouch: target.dataset.chart === "curves" });
   } else if (target.firstChild) {
     discard(target.firstChild);
     target.replaceChildren();

@@ -12,18 +12,6 @@ from tests.browser.test_train_page import KEY, SMALL, status, type_setting, wait
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
-@pytest.fixture
-def arrive(visit):
-    """Open a page and wait for the script that every page loads, which looks after the focus."""
-
-    def open_page(path):
-        page = visit(path)
-        page.wait_for_function("Object.keys(sessionStorage).some(k => k.startsWith('elbo-lab /'))")
-        return page
-
-    return open_page
-
-
 def button(page, name):
     return page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}$"))
 
@@ -34,8 +22,8 @@ def enter(page, *, leads_to):
 
 
 @pytest.mark.parametrize("path", [SMALL, PENDULUM])
-def test_the_focus_goes_between_start_and_pause_and_from_reset_to_start(arrive, path):
-    page = arrive(path)
+def test_the_focus_goes_between_start_and_pause_and_from_reset_to_start(visit, path):
+    page = visit(path)
     button(page, "Start").focus()
     enter(page, leads_to="Pause")
     enter(page, leads_to="Start")
@@ -46,8 +34,8 @@ def test_the_focus_goes_between_start_and_pause_and_from_reset_to_start(arrive, 
     enter(page, leads_to="Start")
 
 
-def test_a_run_that_finishes_leaves_the_focus_beside_reset_but_not_on_it(arrive):
-    page = arrive(ENCODERS)
+def test_a_run_that_finishes_leaves_the_focus_beside_reset_but_not_on_it(visit):
+    page = visit(ENCODERS)
     button(page, "Start").press("Enter")
     expect(page.get_by_text("Finished")).to_be_visible()
     expect(page.locator('[data-testid="stHorizontalBlock"]:focus')).to_contain_text("Reset")
@@ -55,8 +43,8 @@ def test_a_run_that_finishes_leaves_the_focus_beside_reset_but_not_on_it(arrive)
     expect(button(page, "Reset")).to_be_focused()
 
 
-def test_controls_that_vanish_from_the_training_page_hand_on_the_focus(arrive):
-    page = arrive(SMALL)
+def test_controls_that_vanish_from_the_training_page_hand_on_the_focus(visit):
+    page = visit(SMALL)
     button(page, "Step").press("Enter")
     wait_for_steps(page, 0)
     type_setting(page, "β", "4")
@@ -68,8 +56,9 @@ def test_controls_that_vanish_from_the_training_page_hand_on_the_focus(arrive):
     enter(page, leads_to="Keep this run")
 
     button(page, "Demonstrations").press("Enter")
-    button(page, "KL warm-up").focus()
+    page.get_by_role("menuitem", name="KL warm-up").focus()
     enter(page, leads_to="Demonstrations")
+    expect(page.get_by_text("What to watch.")).to_be_visible()
     button(page, "Reset").press("Enter")
     expect(status(page)).to_contain_text("Ready")
 
@@ -80,8 +69,8 @@ def test_controls_that_vanish_from_the_training_page_hand_on_the_focus(arrive):
     expect(page.get_by_role("button", name="Present", exact=True)).to_be_focused()
 
 
-def test_an_answer_keeps_the_focus_and_back_hands_it_to_next(arrive):
-    page = arrive("practice?kind=d-separation")
+def test_an_answer_keeps_the_focus_and_back_hands_it_to_next(visit):
+    page = visit("practice?kind=d-separation")
     button(page, "Yes, d-separated").press("Enter")
     expect(button(page, "Yes, d-separated")).to_have_attribute("kind", "primary")
     expect(button(page, "Yes, d-separated")).to_be_focused()
@@ -136,3 +125,11 @@ def test_the_pendulum_writes_a_dimension_as_a_subscript(visit):
 
 def test_the_board_asks_for_a_table_when_there_is_none_to_train_on(visit):
     expect(status(visit("train?dataset=csv", **PHONE))).to_contain_text("Upload a table")
+
+
+def test_on_a_phone_only_the_training_curves_have_zoom_buttons(visit):
+    page = visit(SMALL, **PHONE)
+    button(page, "Step").click()
+    expect(page.locator("[data-chart=curves] .modebar-btn")).to_have_count(3)
+    expect(page.locator("[data-chart=map] .main-svg").first).to_be_attached()
+    expect(page.locator(".modebar-btn")).to_have_count(3)
