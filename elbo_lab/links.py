@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from urllib.parse import quote, urlencode, urljoin
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from elbo_lab import course
 from elbo_lab.site import PAGES
@@ -28,6 +29,12 @@ def absolute(page: str, query: Mapping[str, str] | None = None) -> str:
     if here.rpartition("/")[2] not in PAGES:
         here = here.rstrip("/") + "/"
     return urljoin(here, relative(page, query))
+
+
+def from_history() -> bool:
+    """Whether the browser's Back or Forward button caused this run."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
 
 
 def page_link(page: str, label: str, query: Mapping[str, str] | None = None) -> None:

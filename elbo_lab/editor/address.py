@@ -1,8 +1,8 @@
 """The editor's place in the session, and its agreement with the page's address."""
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from elbo_lab import links
 from elbo_lab.editor import workbench
 from elbo_lab.editor.editor import Editor
 from elbo_lab.editor.explanations import View
@@ -17,8 +17,7 @@ def open_editor() -> Editor:
         st.session_state["graph-editor"] = Editor()
     editor: Editor = st.session_state["graph-editor"]
     # On any other rerun the address cannot be trusted: it may predate the last edit.
-    context = get_script_run_ctx()
-    if workbench.KEY not in st.session_state or (context and context.is_history_navigation):
+    if workbench.KEY not in st.session_state or links.from_history():
         editor.arrive(_query())
     return editor
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from elbo_lab import links
 from elbo_lab.practice.place import KEYS, Place, read_link
 
 WORK = "practice_work"
@@ -41,10 +41,9 @@ def resume() -> Work:
     """
     link = {key: st.query_params[key] for key in KEYS if key in st.query_params}
     linked, faults = read_link(link)
-    context = get_script_run_ctx()
     arriving = WORK not in st.session_state or ON_THE_PAGE not in st.session_state
     st.session_state.setdefault(WORK, Work())
-    if (arriving and link) or (context and context.is_history_navigation):
+    if (arriving and link) or links.from_history():
         if linked != current().place:
             go_to(linked)
         current().link_faults = faults
