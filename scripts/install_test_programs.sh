@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install the programs that the tests drive, where they are missing: a browser and nginx.
+# Install the programs that the tests drive, where they are missing: a browser, nginx and openssl.
 # The argument is the Python that has Playwright.
 set -eu
 PATH="$PATH:/usr/sbin"
@@ -27,3 +27,4 @@ if ! has chromium-headless-shell && ! has chromium && ! has google-chrome; then
     fi
 fi
 has nginx || install nginx
+has openssl || install openssl

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import urllib.request
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -25,11 +25,11 @@ http {
     include site.conf;
 }
 """
+CERTIFY = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -out c -keyout k"
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("nginx")
+@contextmanager
+def deployed(folder, *, https=False):
     with ExitStack() as stack:
         replicas = {}
         for _ in range(2):
@@ -39,6 +39,9 @@ def site(tmp_path_factory):
                 "ELBO_LAB_PRESENTER_KEY": KEY,
                 "STREAMLIT_SERVER_COOKIE_SECRET": "shared-by-the-replicas",
             }
+            if https:
+                env["STREAMLIT_SERVER_XSRF_COOKIE_SAME_SITE"] = "none"
+                env["STREAMLIT_SERVER_XSRF_COOKIE_PARTITIONED"] = "true"
             replicas[str(port)] = stack.enter_context(harness.serve(env=env, port=port, base="lab"))
 
         front = harness.free_port()
@@ -46,7 +49,11 @@ def site(tmp_path_factory):
         shipped = shipped.replace("8501", "{first}").replace("8502", "{second}")
         for placeholder, port in zip(("{first}", "{second}"), replicas, strict=True):
             shipped = shipped.replace(placeholder, port)
-        shipped = shipped.replace("listen 80;", f"listen 127.0.0.1:{front};")
+        listen, secure = f"listen 127.0.0.1:{front};", harness.free_port()
+        if https:
+            subprocess.run(CERTIFY.split(), cwd=folder, check=True, capture_output=True)
+            listen += f"listen 127.0.0.1:{secure} ssl; ssl_certificate c; ssl_certificate_key k;"
+        shipped = shipped.replace("listen 80;", listen)
         (folder / "site.conf").write_text(shipped.replace("/var/log/nginx", str(folder)))
         (folder / "nginx.conf").write_text(MAIN)
 
@@ -56,8 +63,15 @@ def site(tmp_path_factory):
         stack.callback(nginx.terminate)
         url = f"http://127.0.0.1:{front}/lab"
         assert harness.wait_for(f"{url}/_stcore/health", nginx)
+        url = f"https://127.0.0.1:{secure}/lab" if https else url
         yield SimpleNamespace(url=url, replicas=replicas, log=folder / "elbo-lab.log")
         assert not any("Traceback" in replica.log() for replica in replicas.values())
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with deployed(tmp_path_factory.mktemp("nginx")) as running:
+        yield running
 
 
 def replica_of(page):
@@ -150,6 +164,23 @@ def test_the_editor_with_files_and_then_without_its_replica(site, visit):
     assert editor.positions() == before
     assert replica_of(page) != stopped
     upload_and_download(editor, "digraph { sun -> dry }")
+
+
+def test_files_work_over_https_inside_another_site(tmp_path, visit):
+    with deployed(tmp_path, https=True) as site:
+        page = visit("", ignore_https_errors=True)  # on localhost, which is another site
+        source = f"{site.url}/graph?g=A->B&embed=true"
+        frame = f'<iframe width=1200 height=700 src="{source}"></iframe>'
+        page.evaluate("frame => document.body.innerHTML = frame", frame)
+        editor = EditorPage(page.frame_locator("iframe"))
+        editor.upload("mine.dot", "digraph { rain -> wet }")
+        expect(editor.node("wet")).to_be_visible()
+        editor.press("Share")
+        expect(editor.page.get_by_test_id("stCode")).to_contain_text(f"{site.url}/graph?g=rain")
+        with page.expect_download() as download:
+            editor.page.get_by_role("button", name=graphs.FORMATS["dot"].title).click()
+        assert graphs.parse(download.value.path().read_text("utf-8")).edges == (("rain", "wet"),)
+        assert replica_of(page) in site.replicas
 
 
 def test_a_lesson_gets_its_previews(site, visit):
