@@ -115,6 +115,7 @@ def test_drawing_a_graph_and_correcting_it(visit, serious_findings):
 
     press(page, "Change my drawing")
     expect(page.locator('[data-mode="draw"] .edge')).to_have_count(len(question.dag.edges))
+    settle(page)  # until the run ends, the marked drawing stays too
     node(page, first).drag_to(node(page, second))
     press(page, "Check")
     expect(feedback(page)).to_contain_text("Right.")
