@@ -93,6 +93,20 @@ async def drag(server: Server) -> None:
         report("  a slider's preview: p95", percentile(previews, 0.95), "ms")
 
 
+async def huge(server: Server) -> None:
+    """Two work flat out on the largest graphs allowed, while thirty edit ordinary ones."""
+    async with measuring(server) as tally:
+        seconds = SECONDS + visitors.ARRIVAL
+        two = asyncio.gather(
+            *(visitors.edit_huge_graph(server.url, seconds, tally, n) for n in range(2))
+        )
+        p95 = await editing(server, 30, SECONDS, tally)
+        report("2 edit huge graphs: p95 of 30 others' graph edits", p95, "ms")
+        report("  the slowest edit", 1000 * max(tally.seconds), "ms")
+        clicks = [1000 * seconds for times in await two for seconds in times]
+        report("  a click on a huge graph: median", percentile(clicks, 0.5), "ms")
+
+
 async def start(server: Server, starters: int = 30) -> None:
     """Students with settings of their own press Start at one instant, while thirty edit graphs."""
     together, leave = asyncio.Barrier(starters), asyncio.Event()
@@ -119,6 +133,7 @@ SCENES: dict[str, Callable[[Server], Coroutine[None, None, None]]] = {
     "edit": edit,
     "watch": watch,
     "drag": drag,
+    "huge": huge,
     "start": start,
     "rush": partial(start, starters=100),
     "break": overload,

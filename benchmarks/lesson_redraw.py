@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import count, cycle
 from urllib.parse import quote
 
 from playwright.sync_api import Page
@@ -24,6 +24,17 @@ def click(*labels: str) -> Gesture:
     """A click on each of these in turn."""
     turns = cycle(labels)
     return lambda page: page.get_by_text(next(turns), exact=True).first.click()
+
+
+def type_seed() -> Gesture:
+    seeds = count(1)
+
+    def gesture(page: Page) -> None:
+        field = page.get_by_role("spinbutton", name="Seed")
+        field.fill(str(next(seeds)))
+        field.press("Enter")
+
+    return gesture
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,10 @@ CASES = {
         Case("elbo?elbo_view=Derivation", click(*["Next line"] * 5, "Start over")),
         Case("elbo?elbo_view=Dataset", click("Nonlinear", "Linear")),
         Case("monte-carlo?mc_view=Spread", click("Draw again")),
+    ],
+    "Typed seeds": [
+        Case("kl?kl_view=Continuous", type_seed()),
+        Case("monte-carlo?mc_view=Spread", type_seed()),
     ],
 }
 

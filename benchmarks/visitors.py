@@ -78,6 +78,24 @@ async def edit_graph(url: str, seconds: float, tally: Tally, student: int) -> No
         tally.errors.append(repr(error))
 
 
+async def edit_huge_graph(url: str, seconds: float, tally: Tally, student: int) -> list[float]:
+    """Paste graphs at the size limits and click on them without a pause. Return each one's time."""
+    chance, times = random.Random(student), []
+    async with visiting(url, "graph", "", tally) as session:
+        end, sent = time.monotonic() + seconds, 0
+        while time.monotonic() < end:
+            edges = (f"n{p}->n{i}" for i in range(5, 2000) for p in chance.sample(range(i), 5))
+            await session.set("Graph", "\n".join(edges))
+            for role in ("a", "b", *["given"] * 8):
+                sent += 1
+                click = {"op": "toggle", "node": f"n{chance.randrange(5, 2000)}", "role": role}
+                batch = {"first": sent, "edits": [click]}
+                began = time.monotonic()
+                await session.set_component("graph-canvas", {"batch": batch})
+                times.append(time.monotonic() - began)
+    return times
+
+
 async def drag(url: str, seconds: float, tally: Tally, student: int) -> list[float]:
     """Drag a lesson's slider for two seconds in every four. Return the time of each preview."""
     await asyncio.sleep(random.uniform(0, ARRIVAL))
