@@ -11,6 +11,7 @@ from benchmarks.harness import chromium, percentile, report, serve, settle
 
 TARGET_MS = 150
 CHANGES = 12
+NAVIGATION = "Opening another section"  # a new page of controls, text and charts: it has no target
 
 Gesture = Callable[[Page], None]
 
@@ -24,6 +25,11 @@ def click(*labels: str) -> Gesture:
     """A click on each of these in turn."""
     turns = cycle(labels)
     return lambda page: page.get_by_text(next(turns), exact=True).first.click()
+
+
+def choose(*sections: str) -> Gesture:
+    turns = cycle(sections)
+    return lambda page: page.get_by_role("radio", name=next(turns), exact=True).click()
 
 
 def type_seed() -> Gesture:
@@ -75,6 +81,14 @@ CASES = {
         Case("kl?kl_view=Continuous", type_seed()),
         Case("monte-carlo?mc_view=Spread", type_seed()),
     ],
+    NAVIGATION: [
+        Case(
+            "kl?kl_view=Discrete",
+            choose("Continuous", "Two humps", "Maximum likelihood", "Discrete"),
+        ),
+        Case("elbo?elbo_view=Bound", choose("Derivation", "Dataset", "Bound")),
+        Case("monte-carlo?mc_view=Samples", choose("Spread", "Gradients", "Samples")),
+    ],
 }
 
 # Notes when each change to a picture's text or chart was painted.
@@ -92,10 +106,8 @@ STOPWATCH = """() => {
       }
     }));
   };
-  for (const picture of document.querySelectorAll(".lab-picture")) {
-    const everything = { subtree: true, childList: true, attributeOldValue: true };
-    new MutationObserver(changed).observe(picture, everything);
-  }
+  const everything = { subtree: true, childList: true, attributeOldValue: true };
+  new MutationObserver(changed).observe(document.querySelector(".stMain"), everything);
   const start = (event) =>
     Object.assign(window, { pressed: event.timeStamp, last: 0, firsts: new Map() });
   for (const type of ["keydown", "pointerup"]) addEventListener(type, start, true);
@@ -129,8 +141,9 @@ def main() -> None:
                 )
                 times += measured
             report(f"{kind}: median", percentile(times, 0.5), "ms")
-            report(f"{kind}: p95", percentile(times, 0.95), "ms", most=TARGET_MS)
-            every += times
+            target = None if kind == NAVIGATION else TARGET_MS
+            report(f"{kind}: p95", percentile(times, 0.95), "ms", most=target)
+            every += times if target else []
     report("All controls: p95", percentile(every, 0.95), "ms", most=TARGET_MS)
 
 
