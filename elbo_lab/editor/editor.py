@@ -68,8 +68,9 @@ class Editor:
     def arrive(self, query: Mapping[str, str]) -> None:
         """Follow the page's address, which a link or the Back button may have changed."""
         asked = {key: query[key] for key in opening.KEYS if key in query}
-        if query.get("show") in TABS and query["show"] != self.view.tab:
-            self.view = View(query["show"])
+        tab = query.get("show", View().tab if asked else None)
+        if tab in TABS and tab != self.view.tab:
+            self.view = View(tab)
         opened = self._opened  # read once: a second run may overlap a slow first one
         if opened and asked in ({}, self.address):
             return
@@ -132,7 +133,11 @@ class Editor:
             case {"op": "focus", "on": bool(on)}:
                 self.load(replace(self.work, part={} if on else None))
             case {"op": "restore", "work": {"g": str(), "text": str()} as kept}:
-                self._restore(kept, edit.get("bif"), edit.get("typing"))
+                self._restore(opening.from_storage(kept, edit.get("bif"), edit.get("typing")))
+            case {"op": "remember", "work": {"g": str(), "text": str()} as kept}:
+                earlier = opening.from_storage(kept, edit.get("bif"), edit.get("typing"))
+                if earlier.text.strip() and earlier.query != self.work.query:
+                    self.past.appendleft(earlier)
             case {"op": "send_tables"}:
                 self.sending_tables = True
             case _:
@@ -149,10 +154,7 @@ class Editor:
             self.message = Message(OVERWRITTEN)
         self._nudged = nudged
 
-    def _restore(self, kept: Mapping[str, str], bif: str | None, typing: str | None) -> None:
-        work = opening.from_storage(kept, bif)
-        if typing is not None:
-            work = work.typing(typing)
+    def _restore(self, work: Work) -> None:
         if not self.untouched:
             self._remember()
         self._show(work, refit=work.drawn != self.work.drawn)

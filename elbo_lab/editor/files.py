@@ -7,10 +7,11 @@ import streamlit as st
 import graphs
 from elbo_lab import links
 from elbo_lab.editor import link, opening
-from elbo_lab.editor.editor import Editor
+from elbo_lab.editor.editor import Editor, Message
 from elbo_lab.prose import distinct, escape_markdown
 from graphs.limits import MAX_BYTES
 
+FILE_NAMES = {"latex": "factorization"}  # TikZ has the same suffix
 PLACEHOLDER = "A -> B -> C\nA -> D <- C\n\nOr paste p(A)p(B|A), DOT, DAGitty code, BIF…"
 TYPING_HELP = (
     'One chain to a line: `A -> B <- C`. Groups: `A, B -> C`. Quote spaces: `"wet grass"`. '
@@ -43,16 +44,13 @@ def examples(editor: Editor) -> None:
 def upload(editor: Editor) -> None:
     """Each file gets a new widget, so that the same one can be opened again."""
     number = st.session_state.get("graph-files", 0)
-    problem = ""
     if file := st.session_state.get(f"graph-file-{number}"):
         try:
             editor.load(opening.from_file(file.getvalue(), file.name))
         except graphs.GraphError as error:
-            problem = f"{file.name}: {error}"
+            editor.message = Message(f"{file.name}: {error}")
         st.session_state["graph-files"] = number = number + 1
     st.file_uploader("Open a file", key=f"graph-file-{number}", max_upload_size=MAX_BYTES // 2**20)
-    if problem:
-        st.error(escape_markdown(problem))
 
 
 @st.fragment
@@ -75,7 +73,7 @@ def share(editor: Editor) -> None:
                 st.download_button(
                     form.title,
                     partial(graphs.export, work.document, key),
-                    file_name=f"graph{form.suffix}",
+                    file_name=f"{FILE_NAMES.get(key, 'graph')}{form.suffix}",
                     mime=form.mime,
                     on_click="ignore",
                 )

@@ -60,7 +60,7 @@ def from_link(query: Mapping[str, str]) -> tuple[Work, list[str]]:
     return replace(work, document=document), problems
 
 
-def from_storage(kept: Mapping[str, str], bif: str | None) -> Work:
+def from_storage(kept: Mapping[str, str], bif: str | None, typing: str | None = None) -> Work:
     """What `workbench.py` gave the browser to keep: a link's fields, the text, and any tables."""
     document = link.read_positions(kept, link.read_question(kept, notation.read(kept["g"])))
     work = Work.of(document)
@@ -68,7 +68,8 @@ def from_storage(kept: Mapping[str, str], bif: str | None) -> Work:
         data = bif.encode("latin-1")
         source = Source(data, graphs.load_document(data, "tables.bif"))
         work = replace(work, source=source).restructured(work.document)
-    return work if kept["text"] == work.text else work.typing(kept["text"])
+    work = work if kept["text"] == work.text else work.typing(kept["text"])
+    return work if typing is None else work.typing(typing)
 
 
 def _graph_of(query: Mapping[str, str]) -> tuple[Work, list[str]]:

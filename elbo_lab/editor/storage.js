@@ -35,6 +35,15 @@ function write(key, value) {
 export function recall(address) {
   const copies = read(WORK);
   const kept = address ? copies.find((copy) => copy?.address === address) : copies[0] ?? copies[1];
+  return unpack(kept);
+}
+
+/** The last work that was done in this tab, or else in any. */
+export function recallAny() {
+  return unpack(read(WORK).find((copy) => copy && !copy.untouched));
+}
+
+function unpack(kept) {
   if (!kept || kept.untouched) return null;
   return { work: kept.work, typing: kept.typing, bif: tables(kept.tables) };
 }

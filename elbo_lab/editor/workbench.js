@@ -12,7 +12,7 @@ import { showLines } from "./lines.js";
 import { Namer } from "./namer.js";
 import { anticipate, Outbox } from "./outbox.js";
 import { Question } from "./question.js";
-import { keep, lacksTables, recall } from "./storage.js";
+import { keep, lacksTables, recall, recallAny } from "./storage.js";
 import { carryTyping, steadyTextBox, watchTextBox } from "./textbox.js";
 
 const HEAD_START = 50; // milliseconds for a preview to be painted before a rerun slows the page
@@ -24,6 +24,13 @@ function region(kind, label, attributes = {}) {
 
 function isLater(data, than) {
   return data?.session === than.session && data.acknowledged > than.acknowledged;
+}
+
+/** Whether an example or a file was just opened or refused. On a phone, that is done off screen. */
+function isOpening(before, after) {
+  const noEdit = before.session === after.session && before.acknowledged === after.acknowledged;
+  const refused = after.message.length && JSON.stringify(before.message) !== JSON.stringify(after.message);
+  return noEdit && (refused || before.framing !== after.framing) && !document.activeElement.matches("textarea");
 }
 
 class Workbench {
@@ -62,7 +69,8 @@ class Workbench {
     this.hint = html("p", { class: "hint" });
     this.message = html("div", { class: "message", role: "alert" });
     this.extent = html("div", { class: "extent" });
-    this.drawing.element.append(this.hint, this.message, this.extent);
+    const late = html("p", { class: "late" }, "Waiting for the server. Your edits are kept.");
+    this.drawing.element.append(this.hint, late, this.message, this.extent);
     this.factors = region("factorization", "Factorization", { tabindex: 0 });
     this.verdict = region("verdict", "Verdict", { tabindex: 0, "aria-live": "polite" });
     this.tabs = region("tabs", "Explanations");
@@ -122,7 +130,7 @@ class Workbench {
     }
   }
 
-  receive(data, transmit) {
+  receive(data, transmit, returning) {
     const previous = this.confirmed;
     const previewed = previous ? this.data.acknowledged - previous.acknowledged : 0;
     this.confirmed = data;
@@ -131,8 +139,11 @@ class Workbench {
     else if (previous.box !== data.box && this.overtaking) {
       carryTyping(data.box, previous.kept.work.text, () => this.typing ?? "", data.kept.work.text);
     } else if (previous.box !== data.box || this.typing === data.kept.work.text) this.typing = null;
+    // A quick tap on a link leaves the page before Streamlit has sent the text.
+    else if (returning && this.typing !== null) carryTyping(data.box, "", () => this.typing ?? "", "");
     this.overtaking &&= this.typing !== null && this.outbox.waiting.length > 0;
     this.show(isLater(this.data, data) ? this.data : data);
+    if (!returning && isOpening(previous, data)) this.drawing.element.scrollIntoView({ block: "nearest" });
   }
 
   /** Highlight what the waiting clicks lead to, without waiting for the rerun that applies them. */
@@ -156,10 +167,14 @@ class Workbench {
   }
 
   /** A session that is new to us knows only the address. Hand it what this browser has kept,
-   *  which includes those of the waiting clicks that were previewed. */
+   *  which includes those of the waiting clicks that were previewed. Work that belongs to
+   *  another address goes under Undo, since the next edit will take its place in storage. */
   resume(previewed) {
-    const kept = this.confirmed.kept.untouched && recall(this.confirmed.kept.address);
+    const { untouched, address } = this.confirmed.kept;
+    const kept = untouched && recall(address);
+    const earlier = untouched && !kept && recallAny();
     if (kept) this.outbox.waiting.splice(0, previewed, { op: "restore", ...kept });
+    if (earlier) this.outbox.waiting.unshift({ op: "remember", ...earlier });
     this.typing = null;
     this.outbox.flush();
   }
@@ -215,9 +230,10 @@ let workbench; // one for the tab, so that waiting edits and the view outlast a 
 
 export default function render({ data: [data], parentElement, setStateValue }) {
   workbench ??= new Workbench();
-  if (workbench.element.parentNode !== parentElement) parentElement.append(workbench.element);
+  const returning = workbench.element.parentNode !== parentElement;
+  if (returning) parentElement.append(workbench.element);
   const resumed = !workbench.outbox.transmit;
-  workbench.receive(data, (batch) => setStateValue("batch", batch));
+  workbench.receive(data, (batch) => setStateValue("batch", batch), returning);
   if (resumed) workbench.outbox.flush();
   return () => {
     if (!workbench.element.isConnected) workbench.outbox.transmit = null;

@@ -234,6 +234,14 @@ def test_drawing_over_a_text_with_a_mistake_says_how_to_get_it_back():
     assert editor.work.text == "X -> Y\nY ->"
 
 
+def test_a_link_to_a_graph_chooses_the_tab_and_the_menu_does_not():
+    editor = opened("example=lecture&show=order")
+    editor.arrive({})
+    assert editor.view.tab == "order"
+    editor.arrive({"example": "chain"})
+    assert editor.view.tab == "paths"
+
+
 def test_a_preview_shows_what_the_clicks_will_do_and_does_none_of_it():
     editor = opened("a=D&b=I")
     editor.receive({"first": 1, "edits": [observe("G"), observe("F")]})

@@ -8,6 +8,7 @@ import graphs
 from benchmarks import harness
 from tests.app.editor_samples import BIF, long_chain
 from tests.browser.editor_page import LECTURE, EditorPage
+from tests.browser.slow_line import SlowLine
 
 
 def test_reload_page_switch_back_button_and_link(visit):
@@ -49,6 +50,42 @@ def test_a_link_from_another_page_replaces_the_work_and_can_be_undone(visit):
     assert editor.roles() == {"A": "given", "B": "none"}
 
 
+def test_work_from_an_earlier_visit_is_one_undo_behind_a_link(visit):
+    editor = EditorPage(visit("graph?g=Mine->Work"))
+    editor.node("Mine").click()
+    editor.wait()
+    tab = editor.page.context.new_page()
+    tab.goto(editor.page.url.partition("?")[0] + "?example=chain")
+    later = EditorPage(tab)
+    expect(tab.get_by_role("button", name="Undo")).to_be_enabled()
+    assert "Mine" not in later.roles()
+    later.press("Undo")
+    assert later.roles() == {"Mine": "given", "Work": "none"}
+
+
+def test_a_line_being_typed_outlasts_a_tap_on_another_page(visit):
+    editor = EditorPage(visit("graph?g=A->B", has_touch=True))
+    editor.box.press("Control+End")
+    editor.box.press_sequentially("; B -> C")
+    editor.page.get_by_role("link", name="KL divergence").tap()
+    expect(editor.canvas).to_have_count(0)
+    harness.settle(editor.page)
+    editor.page.get_by_role("link", name="Graph editor", exact=True).tap()
+    expect(editor.edge("B", "C")).to_be_attached()
+
+
+def test_a_stalled_connection_is_shown_until_it_recovers(visit):
+    page = visit("graph")
+    line, notice = SlowLine(page), page.get_by_text("Waiting for the server")
+    editor = EditorPage(page)
+    expect(notice).to_be_hidden()
+    line.hold()
+    editor.node("D").click()
+    expect(notice).to_be_visible()
+    line.release()
+    expect(notice).to_be_hidden()
+
+
 def test_examples_files_and_undo(visit):
     editor = EditorPage(visit("graph"))
     page = editor.page
@@ -57,7 +94,7 @@ def test_examples_files_and_undo(visit):
     editor.expect_role("Cloudy", "given")
 
     editor.upload("broken.dot", "digraph { a -> }")
-    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("broken.dot")
+    expect(editor.message).to_contain_text("broken.dot")
     editor.upload("rain.bif", BIF)
     expect(editor.factorization).to_contain_text("5 free parameters")
 
