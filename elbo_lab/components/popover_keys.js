@@ -3,6 +3,13 @@
 
 const STOPS = ':is(a[href], button, input, select, textarea, summary, [tabindex="0"])';
 
+// A menu opens with the focus on itself, though its first entry looks chosen. Make that true.
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches('[data-testid="stMenuButtonBody"] [role="menu"]')) {
+    requestAnimationFrame(() => target.matches(":focus") && target.querySelector('[role="menuitem"]')?.focus());
+  }
+});
+
 document.addEventListener(
   "keydown",
   (event) => {

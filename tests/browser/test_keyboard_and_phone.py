@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from elbo_lab.practice.sets import KINDS
+from tests.browser.editor_page import EditorPage
 from tests.browser.test_sequences_page import ENCODERS, PENDULUM, traces
 from tests.browser.test_train_page import KEY, SMALL, status, type_setting, wait_for_steps
 
@@ -69,6 +70,14 @@ def test_controls_that_vanish_from_the_training_page_hand_on_the_focus(visit):
     expect(page.get_by_role("button", name="Present", exact=True)).to_be_focused()
 
 
+def test_a_menu_opens_on_its_first_entry(visit):
+    page = visit("graph?g=X")
+    button(page, "Examples").press("Enter")
+    expect(page.get_by_role("menuitem").first).to_be_focused()
+    enter(page, leads_to="Examples")
+    expect(page.locator('[data-node="D"]')).to_be_visible()
+
+
 def test_an_answer_keeps_the_focus_and_back_hands_it_to_next(visit):
     page = visit("practice?kind=d-separation")
     button(page, "Yes, d-separated").press("Enter")
@@ -87,6 +96,15 @@ def test_what_takes_the_focus_is_not_left_under_the_menu_bar(visit):
     start.focus()
     bar = page.get_by_test_id("stHeader").bounding_box()
     assert start.bounding_box()["y"] >= bar["y"] + bar["height"]
+
+
+def test_a_phone_scrolls_to_what_came_of_a_file(visit):
+    editor = EditorPage(visit("graph", **PHONE))
+    for text, outcome in [("digraph { a -> }", editor.message), ("X -> Y", editor.node("X"))]:
+        editor.page.get_by_text("Things to try").scroll_into_view_if_needed()
+        expect(editor.canvas).not_to_be_in_viewport()
+        editor.upload("mine.txt", text)
+        expect(outcome).to_be_in_viewport()
 
 
 def test_a_phone_shows_both_verdicts_above_the_first_sliders(visit):
