@@ -22,7 +22,7 @@ from vae_core.exercises import Problem
 def heading(place: Place) -> str:
     if place.review:
         return f"One more on a rule that you missed: {RULES[place.review]}"
-    named = toolbar.course_set(place.series)
+    named = toolbar.course_set(place)
     if named is None:
         return f"Question {place.number}"
     if place.number > named.count:
@@ -44,7 +44,7 @@ with st.container():
 
 with st.container(key="practice"):
     with st.container(key="practice_toolbar"):
-        toolbar.show(place.series)
+        toolbar.show(place)
     asked = st.container(border=True, gap="xsmall", key="practice_question")
     answered = st.container(key="practice_answer")
     scored = st.container(key="practice_score")

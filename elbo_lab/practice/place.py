@@ -10,7 +10,7 @@ from graphs.errors import quote
 
 T = TypeVar("T", int, str)
 
-KEYS = ("kind", "level", "seed", "n", "review")
+KEYS = ("kind", "level", "seed", "n", "review", "set")
 LAST_NUMBER = 999_999
 
 
@@ -20,6 +20,8 @@ class Place:
     number: int = 1
     review: str = ""
     """The rule of an extra question that follows question `number`."""
+    title: str = ""
+    """Which of the course's sets is meant, where several have these questions."""
 
     @property
     def name(self) -> str:
@@ -37,10 +39,11 @@ class Place:
             extra = replace(self, review=rule)
             if rule in self.series.rules and not score.has(extra.name):
                 return extra
-        return Place(self.series, self.number % LAST_NUMBER + 1)
+        return replace(self, number=self.number % LAST_NUMBER + 1, review="")
 
     def previous(self) -> "Place":
-        return Place(self.series, self.number if self.review else max(1, self.number - 1))
+        number = self.number if self.review else max(1, self.number - 1)
+        return replace(self, number=number, review="")
 
     def query(self) -> dict[str, str]:
         series = self.series
@@ -49,6 +52,8 @@ class Place:
             query["n"] = str(self.number)
         if self.review:
             query["review"] = self.review
+        if self.title:
+            query["set"] = self.title
         return query
 
 
@@ -76,4 +81,4 @@ def read_link(query: Mapping[str, str]) -> tuple[Place, list[str]]:
         read("seed", Series.seed, range(MAX_SEED + 1)),
     )
     number = read("n", 1, range(1, LAST_NUMBER + 1))
-    return Place(series, number, read("review", "", series.rules)), faults
+    return Place(series, number, read("review", "", series.rules), query.get("set", "")), faults

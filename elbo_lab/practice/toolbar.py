@@ -12,21 +12,30 @@ from elbo_lab.practice import sheet
 from elbo_lab.practice.place import Place
 from elbo_lab.practice.sets import KINDS, LEVELS, MAX_SEED, Series
 from elbo_lab.practice.state import current, go_to
+from elbo_lab.prose import distinct
 
 MOST_PRINTED = 100
 
 
-def course_set(series: Series) -> course.PracticeSet | None:
-    """The course file's set with these questions, if it has one."""
-    chosen = st.session_state.get("practice_set")
-    offered = course.current().practice
-    candidates = offered if chosen is None else [offered[chosen], *offered]
-    return next((each for each in candidates if _series_of(each) == series), None)
+def _offered() -> dict[str, course.PracticeSet]:
+    sets = course.current().practice
+    return dict(zip(distinct(each.title for each in sets), sets, strict=True))
 
 
-def show(series: Series) -> None:
+def _title(place: Place) -> str | None:
+    """The name of the course file's set with these questions, if it has one."""
+    titles = [title for title, each in _offered().items() if _series_of(each) == place.series]
+    return place.title if place.title in titles else next(iter(titles), None)
+
+
+def course_set(place: Place) -> course.PracticeSet | None:
+    return _offered().get(_title(place) or "")
+
+
+def show(place: Place) -> None:
+    series = place.series
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _course_sets(series)
+        _course_sets(place)
         st.selectbox(
             "Kind", KINDS, format_func=KINDS.__getitem__, width=230, **_for(series, "kind")
         )
@@ -36,7 +45,7 @@ def show(series: Series) -> None:
         st.number_input("Seed", 0, MAX_SEED, width=100, **_for(series, "seed"))
         st.button("New seed", on_click=_reseed, args=(series,))
         with st.popover("Share or print"):
-            _hand_out(series)
+            _hand_out(Place(series, title=place.title))
 
 
 def _series_of(chosen: course.PracticeSet) -> Series:
@@ -59,22 +68,21 @@ def _reseed(series: Series) -> None:
     go_to(Place(replace(series, seed=secrets.randbelow(100_000))))
 
 
-def _course_sets(series: Series) -> None:
-    offered = course.current().practice
+def _course_sets(place: Place) -> None:
+    offered = _offered()
     if not offered:
         return
 
     def start() -> None:
-        if (chosen := st.session_state["practice_set"]) is not None:
-            go_to(Place(_series_of(offered[chosen])))
+        if (title := st.session_state["practice_set"]) is not None:
+            first = Place(_series_of(offered[title]))
+            go_to(first if _title(first) == title else replace(first, title=title))
 
-    now = course_set(series)
-    st.session_state["practice_set"] = offered.index(now) if now else None
+    st.session_state["practice_set"] = _title(place)
     st.selectbox(
         "Your course's sets",
-        range(len(offered)),
+        list(offered),
         index=None,
-        format_func=lambda i: offered[i].title,
         key="practice_set",
         on_change=start,
         placeholder="Choose a set",
@@ -82,10 +90,10 @@ def _course_sets(series: Series) -> None:
     )
 
 
-def _hand_out(series: Series) -> None:
+def _hand_out(first: Place) -> None:
     st.markdown("This link gives everyone the same questions, from the first on.")
-    st.code(links.absolute("practice", Place(series).query()), language=None, wrap_lines=True)
-    named = course_set(series)
+    st.code(links.absolute("practice", first.query()), language=None, wrap_lines=True)
+    series, named = first.series, course_set(first)
     count = st.number_input("Questions on paper", 1, MOST_PRINTED, named.count if named else 10)
     with st.container(horizontal=True):
         for part, label in (("sheet", "Download the sheet"), ("key", "Download the answer key")):
