@@ -8,8 +8,10 @@ from elbo_lab import course
 from elbo_lab.inside import state
 from elbo_lab.inside.specimen import Specimen, open_run
 from elbo_lab.prose import escape_markdown
+from elbo_lab.runs.controls import FORGOTTEN
 from elbo_lab.runs.job import JobError
-from elbo_lab.training.current import CurrentRun, current_run
+from elbo_lab.runs.session import lost_slots
+from elbo_lab.training.current import SLOT, CurrentRun, current_run
 from vae_core import VaeError
 
 BUNDLED_FILE = Path(__file__).with_name("bundled.safetensors")
@@ -25,6 +27,8 @@ def choose(wanted: str, notices: "st.delta_generator.DeltaGenerator") -> Specime
     files = {BUNDLED: BUNDLED_FILE} | {run.title: run.file for run in course.current().runs}
     names = [OWN, *files] if own else list(files)
     name = wanted if wanted in names else names[0]
+    if wanted in ("", OWN) and SLOT in lost_slots():
+        notices.warning(f"{FORGOTTEN} Here is the bundled run instead.")
     if wanted not in ("", OWN, name):
         notices.warning(f"There is no run called “{escape_markdown(wanted)}” here.")
 
@@ -45,7 +49,7 @@ def choose(wanted: str, notices: "st.delta_generator.DeltaGenerator") -> Specime
         key=MENU,
         on_change=lambda: state.change(run=st.session_state[MENU]),
         label_visibility="collapsed",
-        width=170,
+        width=300 if course.current().runs else 170,
     )
     return run
 

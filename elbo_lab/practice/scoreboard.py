@@ -37,7 +37,10 @@ def show(rules: Sequence[str]) -> None:
         "heard": len(st.session_state.get(STORED, "")),
         "remembered": REMEMBERED,
     }
-    _mount(key=BOARD, data=data, on_stored_change=_take_record)
+    sent = _mount(key=BOARD, data=data, on_stored_change=_take_record)
+    if sent.get("stored") and STORED not in st.session_state:  # to an earlier session: no change
+        _take_record()
+        st.rerun()
 
 
 def _take_record() -> None:
