@@ -1,17 +1,25 @@
 """The course file: what an instructor changes to make the app their own."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from elbo_lab.site import PAGES
 
 VARIABLE = "ELBO_LAB_COURSE"
 DEFAULT_FILE = Path("course.toml")
 Title = Annotated[str, Field(min_length=1, max_length=120)]
+
+
+def _restore_maths(text: str) -> str:
+    r"""Between double quotes, TOML reads the start of \beta or \theta as a control character."""
+    letters = {"\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t"}
+    spoilt = r"[\b\f]|\n(?=abla)|\r(?=ho|ight)|\t(?=heta|ext\{|ilde|imes|au\b)"
+    return re.sub(spoilt, lambda found: "\\" + letters[found[0]], text)
 
 
 class Table(BaseModel):
@@ -63,7 +71,7 @@ class SavedRun(Table):
 
 class Course(Table):
     title: Title = "ELBO Lab"
-    welcome: str = ""
+    welcome: Annotated[str, AfterValidator(_restore_maths)] = ""
     pages: list[str] = Field(default=list(PAGES), min_length=1)
     graphs: list[ExampleGraph] = []
     presets: list[Preset] = []

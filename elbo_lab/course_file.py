@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 import graphs
 import vae_core
-from elbo_lab.course import Course, Table
+from elbo_lab.course import Course, Limits, Table
 from elbo_lab.practice.sets import Series
 from elbo_lab.runs.job import JobError
 from elbo_lab.site import PAGES
@@ -68,9 +68,15 @@ def _describe(details: ErrorDetails) -> str:
             table = (*get_args(declared), declared)[0]
             if place[-1] in Course.model_fields:
                 return f"{key}: this key belongs above the file's first [table]."
+        if len(place) == 1 and place[0] in Limits.model_fields:
+            return f"{key}: this key belongs under [limits]."
+        if place[-1] == "presenter_key":
+            return f"{key}: set this in .streamlit/secrets.toml, or as ELBO_LAB_PRESENTER_KEY."
         return f"{key}: there is no such key. {_hint(str(place[-1]), table.model_fields)}"
     if details["type"] == "list_type" and isinstance(details["input"], dict):
         return f"{key}: write [[{key}]] with two brackets, once for each entry."
+    if key == "limits":
+        return "limits: write [limits], with one bracket, and its keys on the lines below."
     if details["type"] == "missing":
         return f"{key}: this key is required."
     return f"{key}: {details['msg'].replace('Input', 'this')}."

@@ -14,7 +14,7 @@ def own_run() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         sections.buttons(bench, settings)
         choices.widgets(settings)
-        sections.demonstrations()
+        sections.demonstrations(bench)
         presenter.panel("train")
     with st.container():
         if settings.dataset == "csv":

@@ -147,7 +147,7 @@ def _refusal(name: str, value: object) -> SettingsError:
         bool: "true or false",
         int: f"a whole number from {low} to {high}",
         float: f"a number from {low} to {high}",
-        tuple: f"up to {MAX_LAYERS} widths from {low} to {high}, such as 128,64",
+        tuple: f"a list of up to {MAX_LAYERS} widths from {low} to {high}, such as 128,64",
     }[field.type]
     named = name if name == field.label.replace(" ", "_") else f"{name} ({field.label})"
     return SettingsError(f"The setting {named} must be {wanted}, not {reprlib.repr(value)}.")

@@ -14,16 +14,14 @@ from elbo_lab.runs.run import Run, Visitor
 from elbo_lab.runs.session import service, visitor
 from elbo_lab.training import choices, readouts
 from elbo_lab.training.bench import MOST_KEPT, Bench, card
-from elbo_lab.training.limits import SizeLimits
+from elbo_lab.training.limits import size_limits
 from vae_core.settings import Settings, suggested_epochs
 
 MESSAGE_SECONDS = 30
 
 
 def bench(owner: Visitor | None = None) -> Bench:
-    limits = course.current().limits
-    size = SizeLimits(limits.parameters, limits.draws_per_step)
-    return Bench(service(), owner or visitor(), size)
+    return Bench(service(), owner or visitor(), size_limits())
 
 
 @contextmanager

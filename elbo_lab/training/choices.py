@@ -10,6 +10,7 @@ import streamlit as st
 from elbo_lab.runs.controls import current
 from elbo_lab.training.bench import card
 from elbo_lab.training.current import SLOT
+from elbo_lab.training.limits import size_limits
 from vae_core.datasets import load_dataset
 from vae_core.errors import SettingsError
 from vae_core.settings import DATASETS, FIELDS, Settings, suggested_epochs
@@ -70,7 +71,7 @@ def chosen() -> Settings:
     state = st.session_state
     if "train_settings" not in state and (run := current(SLOT)):
         state.train_settings = card(run).settings
-    settings: Settings = state.get("train_settings", Settings())
+    settings: Settings = state.get("train_settings") or size_limits().fitted(Settings())
     typed = {
         name: state[_key(name)]
         for name, shown in state.get("train_shown", {}).items()

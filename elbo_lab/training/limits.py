@@ -1,7 +1,9 @@
 """The size of run that a server allows, whether asked for by widget, link, upload or saved run."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from elbo_lab import course
 from elbo_lab.runs.job import JobError
 from vae_core.settings import Settings
 
@@ -9,6 +11,13 @@ from vae_core.settings import Settings
 class SizeLimits(NamedTuple):
     parameters: int
     draws_per_step: int
+
+    def fitted(self, settings: Settings) -> Settings:
+        """Settings for images, made as much smaller as these limits need."""
+        settings = replace(settings, batch_size=min(settings.batch_size, self.draws_per_step))
+        while settings.weight_count() > self.parameters and min(settings.hidden) > 1:
+            settings = replace(settings, hidden=tuple(width // 2 for width in settings.hidden))
+        return settings
 
     def check(self, settings: Settings, width: int) -> None:
         """Raise `JobError` if a run on observations of this width would be too large."""
@@ -22,3 +31,9 @@ class SizeLimits(NamedTuple):
                 f"Batch size × L is {draws:,}, and this server allows {self.draws_per_step:,}. "
                 "One of them needs to be lower."
             )
+
+
+def size_limits() -> SizeLimits:
+    """Those of this server's course."""
+    limits = course.current().limits
+    return SizeLimits(limits.parameters, limits.draws_per_step)

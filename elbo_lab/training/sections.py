@@ -25,15 +25,16 @@ def buttons(bench: Bench, settings: Settings) -> None:
     controls.button_row(SLOT, bench.together(), actions.prepare, anew=anew)
 
 
-def demonstrations() -> None:
-    """Offer the course's presets and saved runs, and the app's own demonstrations."""
+def demonstrations(bench: Bench) -> None:
+    """Offer the course's presets and saved runs, and those demonstrations that are in budget."""
     ours = course.current()
     entries: list[tuple[str, Callable[[], None]]] = []
     for preset in ours.presets:
         runs = (choices.from_query(preset.settings)[0],)
         entries.append((preset.title, partial(actions.demonstrate, runs, preset.note)))
     for shown in vae_core.DEMONSTRATIONS.values():
-        entries.append((shown.title, partial(actions.demonstrate, shown.runs, shown.watch)))
+        if not any(_refusal(bench, settings) for settings in shown.runs):
+            entries.append((shown.title, partial(actions.demonstrate, shown.runs, shown.watch)))
     for saved in ours.runs:
         entries.append((f"Open: {saved.title}", partial(actions.load_from_course, saved)))
     titles = distinct(title for title, _ in entries)
@@ -42,7 +43,10 @@ def demonstrations() -> None:
     def chosen() -> None:
         entries[titles.index(st.session_state[key])][1]()
 
-    st.menu_button("Demonstrations", titles, key=key, on_click=chosen, format_func=escape_markdown)
+    if entries:
+        st.menu_button(
+            "Demonstrations", titles, key=key, on_click=chosen, format_func=escape_markdown
+        )
 
 
 def notices(bench: Bench, settings: Settings) -> None:

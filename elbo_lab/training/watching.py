@@ -13,7 +13,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from elbo_lab.prose import escape_markdown
-from elbo_lab.runs.job import JobError
 from elbo_lab.runs.run import Visitor
 from elbo_lab.runs.session import service
 from elbo_lab.training import actions, choices
@@ -47,7 +46,8 @@ def take_copy(token: str) -> None:
     with actions.attempt() as mine:
         presenter = service().presenter(token)
         if presenter is None or (run := actions.bench(presenter).current) is None:
-            raise JobError("There is no run to copy yet.")
+            st.toast("There is no run to copy yet.")
+            return
         choices.choose(mine.load(run.ask("save")))
         stop_watching()
 

@@ -54,6 +54,9 @@ def test_an_empty_file_is_the_default_course_and_notepad_changes_nothing(tmp_pat
         ("[limits]\nturn_seconds = nan", ["limits.turn_seconds", "finite"]),
         ("[limits]\nrun_minute = 3", ["limits.run_minute", "Did you mean run_minutes"]),
         ('[limits]\nwelcome = "x"', ["limits.welcome", "above"]),
+        ("runs_at_once = 2", ["runs_at_once", "under [limits]"]),
+        ("[[limits]]\nruns_at_once = 2", ["one bracket"]),
+        ('presenter_key = "x"', ["presenter_key", "secrets.toml"]),
         ('[graphs]\ntitle = "x"', ["[[graphs]]"]),
         ('[[graphs]]\ntitle = "x"', ["graphs[1].text", "required"]),
         ('[[graphs]]\ntitle = "x"\ntext = "A -> B -> A"', ["graphs[1].text", "cycle"]),
@@ -72,6 +75,11 @@ def test_a_mistake_is_named_by_its_key(tmp_path, text, named):
         read(tmp_path, text)
     message = str(refusal.value).replace(str(tmp_path), "")
     assert all(words in message for words in named), message
+
+
+def test_maths_between_double_quotes_keeps_its_backslashes(tmp_path):
+    maths = r"$\beta \nabla_\theta \frac{\rho}{\tilde q}$"
+    assert read(tmp_path, rf'welcome = "{maths}\nNext\tline"').welcome == f"{maths}\nNext\tline"
 
 
 def test_a_saved_run_is_found_beside_the_course_file(tmp_path):

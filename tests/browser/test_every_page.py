@@ -196,3 +196,35 @@ def test_a_course_may_repeat_a_title_of_ours_or_of_its_own(visit, tmp_path):
         page = visit(f"{server.url}/train")
         demonstrate(page, "Week 1 (2)")
         expect(page.locator("[data-text=run]")).to_contain_text("Two moons")
+
+
+def test_a_course_with_long_menus_twin_sets_and_small_limits(visit, tmp_path):
+    graph = '[[graphs]]\ntitle = "Week {}: {}"\ntext = "A"\n'
+    quiz = '[[practice]]\ntitle = "Quiz"\ncount = {}\n'
+    text = "".join(graph.format(week, "a long title " * 8) for week in range(14))
+    text += f"{quiz.format(3)}{quiz.format(20)}[limits]\nparameters = 50000"
+    (tmp_path / "course.toml").write_text(text)
+    with harness.serve(env={"ELBO_LAB_COURSE": str(tmp_path / "course.toml")}) as server:
+        page = visit(f"{server.url}/graph", viewport={"width": 390, "height": 844})
+        page.get_by_role("button", name="Examples").evaluate(
+            "button => button.scrollIntoView({block: 'center'})"
+        )
+        press(page, "Examples")
+        for entry in page.get_by_role("menuitem").first, page.get_by_role("menuitem").last:
+            entry.scroll_into_view_if_needed()
+            expect(entry).to_be_in_viewport(ratio=0.95)
+
+        page = visit(f"{server.url}/practice")
+        page.get_by_role("combobox", name="Your course's sets").click()
+        page.get_by_role("option", name="Quiz (2)").click()
+        expect(page.get_by_text("Question 1 of 20")).to_be_visible()
+        press(page, "Next →")
+        expect(page).to_have_url(re.compile("n=2"))
+        expect(visit(page.url).get_by_text("Question 2 of 20")).to_be_visible()
+
+        page = visit(f"{server.url}/train")
+        press(page, "Step")
+        expect(status(page)).to_contain_text("step 1")
+        expect(page.locator(ALERTS)).to_have_count(0)
+        press(page, "Demonstrations")
+        expect(page.get_by_role("menuitem")).to_have_text(["L = 1 against L = 10"])  # on moons
