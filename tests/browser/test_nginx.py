@@ -164,6 +164,7 @@ def test_the_editor_with_files_and_then_without_its_replica(site, visit):
     assert editor.positions() == before
     assert replica_of(page) != stopped
     upload_and_download(editor, "digraph { sun -> dry }")
+    assert "offer=" not in site.log.with_name("elbo-lab-error.log").read_text()
 
 
 def test_files_work_over_https_inside_another_site(tmp_path, visit):
