@@ -1,6 +1,5 @@
 import io
 import re
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -15,11 +14,6 @@ SECTIONS = {
     "elbo": ["Bound", "Derivation", "Dataset"],
     "monte-carlo": ["Samples", "Spread", "Gradients"],
 }
-NOTE_RERUN = """() => {
-  const app = document.querySelector('[data-testid=stApp]');
-  const note = () => (window.reran = app.dataset.testScriptState === 'notRunning');
-  new MutationObserver(note).observe(app, {attributeFilter: ['data-test-script-state']});
-}"""
 RECORD_READINGS = """() => {
   window.seen = new Set();
   const note = () => seen.add(document.querySelector('.readout')?.textContent);
@@ -28,12 +22,10 @@ RECORD_READINGS = """() => {
 }"""
 
 
-@contextmanager
-def until_rerun(page):
-    """Wait for the run that the block's gesture causes."""
-    page.evaluate(NOTE_RERUN)
-    yield
-    page.wait_for_function("window.reran")
+def wait_for_python(page, key, value):
+    """Until a rerun, and not just a preview, has brought back a control's value."""
+    sent = "document.querySelector('.lab-picture').picture.data.controls"
+    page.wait_for_function(f"{sent}.{key} === {value}")
 
 
 def reading(page, label):
@@ -64,8 +56,8 @@ def test_each_section_leads_on_fits_a_projector_and_passes_axe(
 
 def test_keyboard_changes_reach_the_link_and_outlast_a_page_switch(visit):
     page = visit("kl")
-    with until_rerun(page):
-        page.get_by_role("slider", name="Weight of C in q").press("Home")
+    page.get_by_role("slider", name="Weight of C in q").press("Home")
+    wait_for_python(page, "q3", 0)
     expect(reading(page, "KL(p‖q)")).to_have_text("∞")
     expect(page).to_have_url(re.compile("q3=0"))
     page.get_by_role("link", name="Next: The ELBO").click()
@@ -213,8 +205,8 @@ def test_a_change_outlasts_a_page_switch_that_overtakes_its_preview(visit):
     page = visit("elbo")
     unanswered = []
     page.route("**/_lab/preview*", lambda route: unanswered.append(route))
-    with until_rerun(page):
-        page.get_by_role("slider", name="Mean μ of q").press("Home")
+    page.get_by_role("slider", name="Mean μ of q").press("Home")
+    wait_for_python(page, "mu", -3)
     page.get_by_role("link", name="Monte Carlo").first.click()
     expect(reading(page, "exact ELBO")).to_be_visible()
     page.get_by_role("link", name="The ELBO").first.click()
