@@ -16,7 +16,7 @@ from elbo_lab.course import Course, Limits, Table
 from elbo_lab.practice.sets import Series
 from elbo_lab.runs.job import JobError
 from elbo_lab.site import PAGES
-from elbo_lab.training.limits import SizeLimits
+from elbo_lab.training.limits import size_limits
 
 MAX_BYTES = 5_000_000
 
@@ -89,7 +89,7 @@ def _hint(word: str, choices: Iterable[str]) -> str:
 
 def _try_out(course: Course) -> list[str]:
     mistakes: list[str] = []
-    limits = SizeLimits(course.limits.parameters, course.limits.draws_per_step)
+    limits = size_limits(course)
 
     @contextmanager
     def blame(key: str) -> Iterator[None]:

@@ -4,10 +4,13 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import TypeVar
 
 import streamlit as st
 
 WORD_JOINER = "\u2060"
+
+Entry = TypeVar("Entry")
 
 
 def escape_markdown(text: str) -> str:
@@ -22,17 +25,17 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text).replace("\n", " ")
 
 
-def distinct(titles: Iterable[str]) -> list[str]:
-    """The titles with a number after any that repeats, since a menu knows its entries by them."""
-    taken: dict[str, None] = {}
+def by_title(entries: Iterable[tuple[str, Entry]]) -> dict[str, Entry]:
+    """A menu's entries. It knows them by their titles, so one that repeats gets a number."""
+    named: dict[str, Entry] = {}
     repeats: Counter[str] = Counter()
-    for title in titles:
+    for title, entry in entries:
         name = title
-        while name in taken:
+        while name in named:
             repeats[title] += 1
             name = f"{title} ({repeats[title] + 1})"
-        taken[name] = None
-    return list(taken)
+        named[name] = entry
+    return named
 
 
 def escape_plotly(text: str) -> str:

@@ -10,7 +10,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
-from streamlit.runtime import Runtime
 
 from elbo_lab import assets, mends, previews
 from elbo_lab.runs import session
@@ -37,7 +36,7 @@ def routes() -> list[BaseRoute]:
 async def bad_request(request: Request, error: Exception) -> Response:
     """Answer an upload for an unknown session with 404, on which nginx tries the next replica."""
     owner = request.path_params.get("session_id")
-    if owner and not Runtime.instance().is_active_session(owner):
+    if owner and not session.connected(owner):
         with suppress(ClientDisconnect, RuntimeError):  # gone, or read already
             async for _ in request.stream():  # to hang up midway would count as being down
                 pass

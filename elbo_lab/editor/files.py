@@ -8,7 +8,7 @@ import graphs
 from elbo_lab import links
 from elbo_lab.editor import link, opening
 from elbo_lab.editor.editor import Editor, Message
-from elbo_lab.prose import distinct, escape_markdown
+from elbo_lab.prose import by_title, escape_markdown
 from graphs.limits import MAX_BYTES
 
 FILE_NAMES = {"latex": "factorization"}  # TikZ has the same suffix
@@ -35,10 +35,9 @@ def text_box(editor: Editor) -> None:
 
 
 def examples(editor: Editor) -> None:
-    known = list(opening.examples().values())
-    titles = distinct(example.title for example in known)
-    if chosen := st.menu_button("Examples", titles, format_func=escape_markdown):
-        editor.load(opening.from_example(known[titles.index(chosen)]))
+    known = by_title((example.title, example) for example in opening.examples().values())
+    if chosen := st.menu_button("Examples", list(known), format_func=escape_markdown):
+        editor.load(opening.from_example(known[chosen]))
 
 
 def upload(editor: Editor) -> None:

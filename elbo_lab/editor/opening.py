@@ -7,7 +7,7 @@ import graphs
 from elbo_lab import course
 from elbo_lab.editor import link
 from elbo_lab.editor.work import Source, Work
-from elbo_lab.prose import distinct
+from elbo_lab.prose import by_title
 from graphs import Dag, Document, Example, GraphError, Question
 from graphs.errors import quote
 from graphs.formats import notation
@@ -24,10 +24,10 @@ NOT_IN_LINK = (
 
 def examples() -> dict[str, Example]:
     """The course's own graphs and then the gallery, by the key that `?example=` takes."""
-    listed = course.current().graphs
+    listed = by_title((each.title, each) for each in course.current().graphs)
     own = {
         title: Example(title, each.text, each.note, tuple(each.a), tuple(each.b), tuple(each.given))
-        for title, each in zip(distinct(each.title for each in listed), listed, strict=True)
+        for title, each in listed.items()
     }
     return own | {key: each for key, each in graphs.GALLERY.items() if key not in own}
 

@@ -12,14 +12,13 @@ from elbo_lab.practice import sheet
 from elbo_lab.practice.place import Place
 from elbo_lab.practice.sets import KINDS, LEVELS, MAX_SEED, Series
 from elbo_lab.practice.state import current, go_to
-from elbo_lab.prose import distinct
+from elbo_lab.prose import by_title
 
 MOST_PRINTED = 100
 
 
 def _offered() -> dict[str, course.PracticeSet]:
-    sets = course.current().practice
-    return dict(zip(distinct(each.title for each in sets), sets, strict=True))
+    return by_title((each.title, each) for each in course.current().practice)
 
 
 def _title(place: Place) -> str | None:

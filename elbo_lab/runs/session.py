@@ -33,11 +33,11 @@ def service() -> RunService:
         if _service is None:
             limits = course.current().limits
             budget = Budget(limits.runs_at_once, limits.turn_seconds, limits.run_minutes * 60)
-            _service = RunService(budget, _connected)
+            _service = RunService(budget, connected)
         return _service
 
 
-def _connected(session_id: str) -> bool:
+def connected(session_id: str) -> bool:
     """The websocket is the heartbeat: unlike a timer, it goes on in a tab that is hidden."""
     return runtime.exists() and runtime.get_instance().is_active_session(session_id)
 

@@ -21,7 +21,7 @@ MESSAGE_SECONDS = 30
 
 
 def bench(owner: Visitor | None = None) -> Bench:
-    return Bench(service(), owner or visitor(), size_limits())
+    return Bench(service(), owner or visitor(), size_limits(course.current()))
 
 
 @contextmanager

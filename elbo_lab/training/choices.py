@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from elbo_lab import course
 from elbo_lab.runs.controls import current
 from elbo_lab.training.bench import card
 from elbo_lab.training.current import SLOT
@@ -71,7 +72,8 @@ def chosen() -> Settings:
     state = st.session_state
     if "train_settings" not in state and (run := current(SLOT)):
         state.train_settings = card(run).settings
-    settings: Settings = state.get("train_settings") or size_limits().fitted(Settings())
+    limits = size_limits(course.current())
+    settings: Settings = state.get("train_settings") or limits.fitted(Settings())
     typed = {
         name: state[_key(name)]
         for name, shown in state.get("train_shown", {}).items()

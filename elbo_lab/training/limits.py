@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from elbo_lab import course
+from elbo_lab.course import Course
 from elbo_lab.runs.job import JobError
 from vae_core.settings import Settings
 
@@ -33,7 +33,5 @@ class SizeLimits(NamedTuple):
             )
 
 
-def size_limits() -> SizeLimits:
-    """Those of this server's course."""
-    limits = course.current().limits
-    return SizeLimits(limits.parameters, limits.draws_per_step)
+def size_limits(course: Course) -> SizeLimits:
+    return SizeLimits(course.limits.parameters, course.limits.draws_per_step)

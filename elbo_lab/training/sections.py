@@ -7,7 +7,7 @@ import streamlit as st
 
 import vae_core
 from elbo_lab import course
-from elbo_lab.prose import distinct, escape_markdown
+from elbo_lab.prose import by_title, escape_markdown
 from elbo_lab.runs import controls
 from elbo_lab.runs.job import Frame, JobError
 from elbo_lab.runs.run import Run, State
@@ -37,15 +37,15 @@ def demonstrations(bench: Bench) -> None:
             entries.append((shown.title, partial(actions.demonstrate, shown.runs, shown.watch)))
     for saved in ours.runs:
         entries.append((f"Open: {saved.title}", partial(actions.load_from_course, saved)))
-    titles = distinct(title for title, _ in entries)
+    offered = by_title(entries)
     key = "train_demonstrations"
 
     def chosen() -> None:
-        entries[titles.index(st.session_state[key])][1]()
+        offered[st.session_state[key]]()
 
     if entries:
         st.menu_button(
-            "Demonstrations", titles, key=key, on_click=chosen, format_func=escape_markdown
+            "Demonstrations", list(offered), key=key, on_click=chosen, format_func=escape_markdown
         )
 
 
