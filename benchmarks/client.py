@@ -127,9 +127,13 @@ class Session:
         """Replace the state of the v2 component with this key."""
         return await self.set(key, state)
 
-    async def tick(self, fragment_id: str) -> None:
-        """Fire a fragment's timer once, and do not wait for its rerun."""
-        await self._send(fragment_id, None, auto=True)
+    async def tick(self, fragment_id: str, *, just_clicked: str = "") -> None:
+        """Fire a fragment's timer once, and do not wait for its rerun.
+
+        A browser's tick also carries a click that has been made but not yet sent.
+        """
+        click = _encode(self.find(just_clicked), True) if just_clicked else None
+        await self._send(fragment_id, click, auto=True)
 
     async def fetch(self, path: str) -> bytes:
         """Get one of the app's own routes, over a connection that is kept open."""

@@ -14,15 +14,22 @@ _request_rerun = AppSession.request_rerun
 _unused_files = MediaFileManager._get_inactive_file_ids
 
 
-def _rerun_unless_busy(session: AppSession, client_state: ClientState | None) -> None:
-    """Skip a timer's tick while the session's last run is still under way or being sent.
+def _rerun_minding_clicks(session: AppSession, client_state: ClientState | None) -> None:
+    """Keep a timer's ticks from undoing or repeating the visitor's own clicks.
 
-    Streamlit would start a new run and throw away what the last one has not yet sent. On a busy
-    server that can leave half a page after Start, with no timer to mend it.
+    A tick is skipped while the session's last run is under way or being sent. Streamlit would start
+    a new run and throw away what the last one has not yet sent. On a busy server that can leave
+    half a page after Start, with no timer to mend it.
+
+    A tick that falls between a click and its message carries the click too, so that is taken out.
     """
-    busy = session._scriptrunner or not session._browser_queue.is_empty()
-    if not (busy and client_state and client_state.is_auto_rerun):
-        _request_rerun(session, client_state)
+    if client_state and client_state.is_auto_rerun:
+        if session._scriptrunner or not session._browser_queue.is_empty():
+            return
+        states = client_state.widget_states.widgets
+        for click in [state for state in states if "trigger" in (state.WhichOneof("value") or "")]:
+            states.remove(click)
+    _request_rerun(session, client_state)
 
 
 def _long_unused_files(files: MediaFileManager) -> set[str]:
@@ -43,7 +50,7 @@ def _long_unused_files(files: MediaFileManager) -> set[str]:
 
 
 def apply() -> None:
-    AppSession.request_rerun = _rerun_unless_busy  # type: ignore[method-assign, assignment]
+    AppSession.request_rerun = _rerun_minding_clicks  # type: ignore[method-assign, assignment]
     MediaFileManager._get_inactive_file_ids = _long_unused_files  # type: ignore[method-assign, assignment]
     # To judge a request from an unknown origin, Streamlit asks outside hosts for this machine's
     # addresses.
