@@ -9,7 +9,9 @@ import streamlit as st
 from elbo_lab.assets import SCRIPTS_PATH
 from elbo_lab.site import PACKAGE
 
-LOADER = "export default (await import(at)).default;"
+LOADER = f"""const load = (path) => import(new URL(`{SCRIPTS_PATH}/${{path}}`, document.baseURI));
+const [guard, own] = await Promise.all([load("components/newest.js"), load(script)]);
+export default guard.newestOnly(own.default);"""
 
 
 def component(
@@ -22,8 +24,8 @@ def component(
     `styles` are stylesheets that it shares with other components.
     """
     module = Path(module_file)
-    address = f"{SCRIPTS_PATH}/{module.relative_to(PACKAGE).with_suffix('.js').as_posix()}"
-    loader = f"const at = new URL('{address}', document.baseURI);\n{LOADER}"
+    script = module.relative_to(PACKAGE).with_suffix(".js").as_posix()
+    loader = f"const script = '{script}';\n{LOADER}"
     own = module.with_suffix(".css")
     sheets = [*styles, own] if own.exists() else styles
     css = "".join(sheet.read_text("utf-8") for sheet in sheets) or None

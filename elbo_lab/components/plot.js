@@ -115,6 +115,5 @@ export default function render({ data: [figure], parentElement }) {
     element.className = "lab-plot";
   }
   draw(element, figure);
-  // Streamlit also calls this for a render that a newer one overtook, with the chart still shown.
-  return () => setTimeout(() => element.isConnected || discard(element));
+  return () => discard(element);
 }

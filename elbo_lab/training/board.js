@@ -165,7 +165,5 @@ export default function render({ data: [text, feed], parentElement }) {
   drawBoard(root, JSON.parse(text));
   root.feed = feed;
   if (feed) root.following ??= follow(root).finally(() => (root.following = null));
-  // Streamlit also calls this when one update overtakes another, and the board then stays.
-  const release = () => root.querySelectorAll("[data-chart] > div").forEach(discard);
-  return () => setTimeout(() => root.isConnected || release());
+  return () => root.querySelectorAll("[data-chart] > div").forEach(discard);
 }

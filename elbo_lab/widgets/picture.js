@@ -98,6 +98,5 @@ export default function render({ data: [data], parentElement, setTriggerValue })
     element.picture = new Picture(element);
   }
   element.picture.receive(data, () => setTriggerValue("moved", true));
-  // Streamlit also calls this for a render that a newer one overtook, with the picture still shown.
-  return () => setTimeout(() => element.isConnected || element.picture.close());
+  return () => element.picture.close();
 }

@@ -50,7 +50,6 @@ export function renderer(build) {
     outbox.report = setStateValue;
     outbox.hear(data.answered);
     update(data);
-    // Streamlit also cleans up after a render that was merely overtaken by a newer one.
-    return () => setTimeout(() => root.isConnected || clearTimeout(outbox.timer));
+    return () => clearTimeout(outbox.timer);
   };
 }
