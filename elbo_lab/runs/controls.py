@@ -19,10 +19,7 @@ from elbo_lab.runs.run import Run, State
 from elbo_lab.runs.session import lost_slots, service, visitor
 
 PATIENCE = 1.0  # seconds that a page waits for the worker before it goes on without it
-FORGOTTEN = (
-    "Your run was lost: the server restarted, this tab was away for too long, or a watch link "
-    "moved it to another server."
-)
+FORGOTTEN = "Your run was lost: the server restarted, or this tab was away for too long."
 
 
 def current(slot: str) -> Run | None:

@@ -1,9 +1,9 @@
 // Draws what board.py composes. Only the parts that changed are touched, so nothing flickers.
 
 import { discard, draw, isDark } from "../components/plot.js";
+import { carryCopy, follow } from "./feed.js";
 
 const LONGEST_REST = 1000; // milliseconds
-const FEED_INTERVAL = 500;
 
 const SKELETON = `
   <header>
@@ -46,6 +46,7 @@ const SKELETON = `
       <div data-chart="bars"></div>
     </section>
   </div>
+  <p class="note"></p>
   <ul class="remarks"></ul>
   <div class="kept"></div>`;
 
@@ -125,6 +126,8 @@ function drawBoard(root, board) {
 
   root.querySelector(".pictures").hidden = !board.pictures;
   root.querySelector("section > .scatter").hidden = !!board.pictures;
+  // The presenter's own page has the note above the board.
+  root.querySelector(".note").textContent = root.feed && board.note ? `What to watch. ${board.note}` : "";
   root.querySelector("progress").value = board.progress.share;
   root.querySelector("[data-status]").textContent = board.progress.text;
   each("text", board.texts, (target, text) => (target.textContent = text));
@@ -139,31 +142,19 @@ function drawBoard(root, board) {
   );
 }
 
-/** Fetch a watched run's newest board for as long as it is shown. */
-async function follow(root) {
-  while (root.isConnected && root.feed) {
-    const pause = new Promise((resolve) => setTimeout(resolve, FEED_INTERVAL));
-    const board = document.hidden ? null : await fetchBoard(root.feed);
-    if (board && root.isConnected && root.feed) drawBoard(root, board);
-    await pause;
-  }
-}
-
-/** A failed request only skips a frame: the page itself says when the run is gone. */
-function fetchBoard(feed) {
-  return fetch(new URL(feed, document.baseURI), { signal: AbortSignal.timeout(10_000) })
-    .then((response) => (response.status === 200 ? response.json() : null))
-    .catch(() => null);
-}
-
-export default function render({ data: [text, feed], parentElement }) {
+export default function render({ data: [text, feed, copyWanted], parentElement, setTriggerValue }) {
   let root = parentElement.querySelector(".train-board");
   if (!root) {
     root = parentElement.appendChild(element("div", "train-board", ""));
     root.innerHTML = SKELETON;
   }
-  drawBoard(root, JSON.parse(text));
-  root.feed = feed;
-  if (feed) root.following ??= follow(root).finally(() => (root.following = null));
+  const before = { feed: root.feed, copyWanted: root.copyWanted };
+  Object.assign(root, { feed, copyWanted, report: setTriggerValue });
+  if (!feed || feed !== before.feed) drawBoard(root, JSON.parse(text));
+  if (feed) {
+    const show = (board) => drawBoard(root, board);
+    root.following ??= follow(root, show).finally(() => (root.following = null));
+  }
+  if (copyWanted && copyWanted !== before.copyWanted) carryCopy(root);
   return () => root.querySelectorAll("[data-chart] > div").forEach(discard);
 }

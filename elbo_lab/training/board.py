@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from elbo_lab.components import component
@@ -21,9 +21,20 @@ def board(bench: Bench, preview: Frame | None = None, status: str = "") -> None:
     _mount(key="train_board", data=[board_json(bench, preview, status)])
 
 
-def fed_board(first: str, feed: str) -> None:
-    """Draw `first`, and then whatever the browser keeps fetching from the address `feed`."""
-    _mount(key="train_board", data=[first, feed])
+def fed_board(
+    first: str,
+    feed: str,
+    *,
+    copy_wanted: str,
+    on_copy: Callable[[], None],
+    on_end: Callable[[], None],
+) -> None:
+    """Draw `first`, and then whatever the browser keeps fetching from the address `feed`.
+
+    For each new value of `copy_wanted`, the browser also fetches the run and sends it as `copied`.
+    """
+    data = [first, feed, copy_wanted]
+    _mount(key="train_board", data=data, on_copied_change=on_copy, on_ended_change=on_end)
 
 
 def board_json(bench: Bench, preview: Frame | None = None, status: str = "") -> str:
@@ -67,6 +78,7 @@ def compose(
         "equation": readouts.elbo_equation(frame),
         "gapEquation": readouts.gap_equation(frame),
         "progress": readouts.progress(frame, status),
+        "note": card(run).note if run else "",
         "remarks": readouts.remarks(frame),
         "texts": {
             "run": readouts.summary(settings) if settings else "",

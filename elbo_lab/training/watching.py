@@ -1,10 +1,15 @@
 """The page as the hall sees it: the presenter's run, live and read-only.
 
 Watchers fetch the board from a plain route. That costs the server about a tenth of a script run,
-and the board is compressed once for them all.
+and the board is compressed once for them all. It also lets a student watch from the replica that
+holds their own runs: only the route need be the presenter's.
 """
 
+import base64
 import gzip
+import os
+import secrets
+from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urlencode
 
@@ -12,15 +17,14 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 
-from elbo_lab.prose import escape_markdown
+from elbo_lab.runs.job import JobError
+from elbo_lab.runs.presenter import REPLICA_VARIABLE
 from elbo_lab.runs.run import Visitor
 from elbo_lab.runs.session import service
 from elbo_lab.training import actions, choices
-from elbo_lab.training.bench import card
 from elbo_lab.training.board import board_json, fed_board
 
 FEED_PATH = "_lab/watch"
-REFRESH = 3.0  # seconds between checks that the presenter is still there
 LINK = ("watch", "replica")
 ENDED = (
     "This watch link is not valid, or its run was lost: the presenter has left or the server has "
@@ -38,18 +42,39 @@ def watch_token() -> str:
 
 
 def stop_watching() -> None:
-    st.session_state.pop("train_watch", None)
+    for name in "train_watch", "train_copy_wanted":
+        st.session_state.pop(name, None)
     st.query_params.clear()
 
 
 def take_copy(token: str) -> None:
+    if presenter := service().presenter(token):
+        _adopt(_saved(presenter))
+    else:
+        st.session_state.train_copy_wanted = secrets.token_hex(4)  # the browser fetches it
+
+
+def _receive_copy() -> None:
+    saved = b""
+    with suppress(ValueError, TypeError, KeyError):
+        saved = base64.b64decode(st.session_state.train_board["copied"]["saved"])
+    if st.session_state.pop("train_copy_wanted", None):
+        _adopt(saved)
+
+
+def _adopt(saved: bytes) -> None:
     with actions.attempt() as mine:
-        presenter = service().presenter(token)
-        if presenter is None or (run := actions.bench(presenter).current) is None:
-            st.toast("There is no run to copy yet.")
-            return
-        choices.choose(mine.load(run.ask("save")))
+        if not saved:
+            raise JobError("There is no run to copy just now. Try again when one is training.")
+        choices.choose(mine.load(saved))
         stop_watching()
+
+
+def _saved(presenter: Visitor) -> bytes:
+    with suppress(JobError):
+        if run := actions.bench(presenter).current:
+            return bytes(run.ask("save"))
+    return b""
 
 
 def _newest(presenter: Visitor) -> str:
@@ -66,34 +91,46 @@ def _packed(text: str) -> bytes:
 
 
 def feed(request: Request) -> Response:
-    """The board as it stands, for whoever holds the watch link."""
+    """The board as it stands or, with `copy`, the saved run, for whoever holds the watch link."""
     presenter = service().presenter(request.query_params.get("watch", ""))
     if presenter is None:
         return Response(status_code=404)
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "no-store"}
+    headers = {"Cache-Control": "no-store"}
+    if "copy" in request.query_params:
+        saved = base64.b64encode(_saved(presenter))
+        return Response(saved, media_type="text/plain", headers=headers)
+    headers["Content-Encoding"] = "gzip"
     return Response(_packed(_newest(presenter)), media_type="application/json", headers=headers)
 
 
+def _first_board(token: str) -> str | None:
+    """What to show until the feed answers, or None if the link is known to have ended."""
+    if presenter := service().presenter(token):
+        return _newest(presenter)
+    here = os.environ.get(REPLICA_VARIABLE)
+    if st.query_params.get("replica", here) == here or st.session_state.get("train_ended") == token:
+        return None
+    return board_json(actions.bench(Visitor()), status="Reaching the presenter…")
+
+
 def page(token: str) -> None:
-    presenter = service().presenter(token)
+    first, wanted = _first_board(token), st.session_state.get("train_copy_wanted", "")
     with st.container(horizontal=True, vertical_alignment="center"):
-        if presenter:
+        if first:
             st.markdown("You are watching the presenter's run.", width="content")
             st.button("Take a copy", type="primary", on_click=take_copy, args=(token,))
         st.button("Train my own", on_click=stop_watching)
+        if first and wanted:
+            st.caption("Fetching the copy…", width="content")
     with st.container():
         actions.show_message("top")
-    if presenter is None:
+    if first is None:
         st.warning(ENDED)
         return
-    fed_board(_newest(presenter), f"{FEED_PATH}?{urlencode(st.session_state.train_watch)}")
-
-    @st.fragment(run_every=REFRESH)
-    def follow() -> None:
-        if not presenter.presenting:
-            st.rerun()
-        run = actions.bench(presenter).current
-        if run and card(run).note:
-            st.caption(f"**What to watch.** {escape_markdown(card(run).note)}")
-
-    follow()
+    fed_board(
+        first,
+        f"{FEED_PATH}?{urlencode(st.session_state.train_watch)}",
+        copy_wanted=wanted,
+        on_copy=_receive_copy,
+        on_end=lambda: st.session_state.update(train_ended=token),
+    )

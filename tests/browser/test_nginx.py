@@ -1,5 +1,6 @@
 """The shipped nginx configuration, with two real replicas under a sub-path."""
 
+import re
 import shutil
 import subprocess
 import urllib.request
@@ -15,7 +16,15 @@ import vae_core
 from benchmarks import harness
 from elbo_lab.site import ROOT
 from tests.browser.editor_page import EditorPage
-from tests.browser.test_train_page import KEY, SMALL, press, steps, wait_for_steps
+from tests.browser.test_train_page import (
+    KEY,
+    SMALL,
+    demonstrate,
+    press,
+    status,
+    steps,
+    wait_for_steps,
+)
 
 MAIN = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
@@ -78,6 +87,12 @@ def replica_of(page):
     return next(c["value"] for c in page.context.cookies() if c["name"] == "elbo_lab_replica")
 
 
+def on(replica):
+    """Options for a browser that nginx has already sent to a replica."""
+    cookie = {"name": "elbo_lab_replica", "value": replica, "domain": "127.0.0.1", "path": "/lab/"}
+    return {"storage_state": {"cookies": [cookie]}}
+
+
 def test_newcomers_from_one_address_are_shared_out_and_then_stay(site):
     def new_cookie(cookie=""):
         request = urllib.request.Request(f"{site.url}/_stcore/health", headers={"Cookie": cookie})
@@ -94,7 +109,7 @@ def test_newcomers_from_one_address_are_shared_out_and_then_stay(site):
 
 def test_live_curves_a_download_and_the_watch_link(site, visit):
     here, there = site.replicas
-    teacher = visit(f"{site.url}/{SMALL}&replica={here}")
+    teacher = visit(f"{site.url}/{SMALL}", **on(here))
     press(teacher, "Present")
     teacher.get_by_role("textbox", name="Presenter key").fill(KEY)
     teacher.keyboard.press("Enter")
@@ -105,17 +120,34 @@ def test_live_curves_a_download_and_the_watch_link(site, visit):
     wait_for_steps(teacher, 20)
     teacher.wait_for_function("document.querySelector('.js-plotly-plot')?.data?.[0]?.x.length > 3")
 
-    student = visit(f"{site.url}/?replica={there}")
-    assert replica_of(student) == there
+    student = visit(f"{site.url}/{SMALL}", **on(there))
+    press(student, "Step")
+    wait_for_steps(student, 0)
     student.goto(link)
     wait_for_steps(student, 20)
     wait_for_steps(student, steps(student))
-    assert replica_of(student) == here
+    press(student, "Train my own")
+    expect(status(student)).to_contain_text(re.compile("Paused.*step 1$"))
 
     press(teacher, "Pause")
     with teacher.expect_download() as download:
         press(teacher, "Save run")
-    assert vae_core.read_run(download.value.path().read_bytes()).steps > 20
+    taken = vae_core.read_run(download.value.path().read_bytes()).steps
+    assert taken > 20
+
+    student.goto(link)
+    wait_for_steps(student, 20)
+    press(student, "Take a copy")
+    expect(student.get_by_role("button", name="Bring back")).to_be_visible()  # their own run
+    expect(status(student)).to_contain_text(re.compile(f"Paused.*step {taken:,}$"))
+    assert replica_of(student) == there
+
+    student.goto(link)
+    demonstrate(teacher, "KL warm-up")
+    expect(student.get_by_text("What to watch.")).to_be_visible()
+    press(teacher, "Present")
+    press(teacher, "Stop presenting")
+    expect(student.get_by_text("This watch link is not valid")).to_be_visible()
     assert "watch=" not in site.log.read_text()
 
 
@@ -130,19 +162,16 @@ def upload_and_download(editor, text):
     assert graphs.parse(download.value.path().read_text("utf-8")) == dag
 
 
-def test_a_tab_keeps_its_files_and_previews_when_another_moves_the_cookie(site, visit):
+def test_a_tab_keeps_its_files_and_previews_when_the_cookie_moves(site, visit):
     here, there = site.replicas
-    editor = EditorPage(visit(f"{site.url}/graph?replica={here}"))
-    other = editor.page.context.new_page()
-    other.goto(f"{site.url}/train?watch=gone&replica={there}")
-    harness.settle(other)
+    editor = EditorPage(visit(f"{site.url}/graph", **on(here)))
+    editor.page.context.add_cookies(on(there)["storage_state"]["cookies"])
 
     upload_and_download(editor, f"digraph {{ rain -> wet /* {'padding ' * 400_000} */ }}")
     with editor.page.expect_response("**/_lab/preview*") as preview:
         editor.node("wet").click()
     assert preview.value.status == 200
-    other.reload()
-    assert replica_of(other) == there
+    assert replica_of(editor.page) == there
 
 
 def test_the_editor_with_files_and_then_without_its_replica(site, visit):

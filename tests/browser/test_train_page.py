@@ -237,6 +237,12 @@ def test_the_hall_watches_the_presenter_and_takes_a_copy(visit, server):
     wait_for_steps(teacher, steps(teacher))
     press(teacher, "Reset")
 
+    student.goto(link)
+    press(student, "Take a copy")
+    expect(student.get_by_text("There is no run to copy")).to_be_visible()
+    press(teacher, "Present")
+    press(teacher, "Stop presenting")
+    expect(student.get_by_text("This watch link is not valid")).to_be_visible()
     student.goto(link[:-1])
     expect(student.get_by_text("This watch link is not valid")).to_be_visible()
 

@@ -1,0 +1,34 @@
+// Fetches a watched run from the route in watching.py, which may be on another replica.
+
+const INTERVAL = 500; // milliseconds
+const AFTER_THE_END = 3000; // until the page is told again, in case it did not hear
+
+const rest = (time) => new Promise((resolve) => setTimeout(resolve, time));
+
+/** Hand `show` the newest board for as long as `root` has a feed. A failed request skips a frame. */
+export async function follow(root, show) {
+  const shown = () => root.isConnected && root.feed;
+  while (shown()) {
+    const pause = rest(INTERVAL);
+    const response = document.hidden ? null : await get(root.feed, 10_000);
+    const board = response?.ok && (await response.json().catch(() => null));
+    if (board && shown()) show(board);
+    if (response?.status === 404 && shown()) {
+      root.report("ended", true);
+      await rest(AFTER_THE_END);
+    }
+    await pause;
+  }
+}
+
+/** Carry the saved run to this tab's own session, as base64. Nothing, if it cannot be had. */
+export async function carryCopy(root) {
+  const response = await get(`${root.feed}&copy=true`, 120_000);
+  const saved = response?.ok && (await response.text().catch(() => ""));
+  if (root.isConnected && root.feed) root.report("copied", { saved: saved || "" });
+}
+
+function get(address, patience) {
+  const signal = AbortSignal.timeout(patience);
+  return fetch(new URL(address, document.baseURI), { signal }).catch(() => null);
+}
