@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
+from math import ceil
 from statistics import fmean
 
 import graphs
+from elbo_lab.editor.packing import on_grid
 from graphs import Document, Point
 
 STEP = 80.0
 MOST_TO_SQUEEZE_IN = 30
+MOST_ON_GRID = 30  # the search is quadratic
+LEGIBLE_SIZE = 800  # points across a laptop's canvas at which a name is 10 pixels high
 
 
 def tidy(document: Document) -> dict[str, Point]:
@@ -17,7 +21,7 @@ def tidy(document: Document) -> dict[str, Point]:
 
 
 def compact(document: Document) -> dict[str, Point]:
-    """Downwards or, if long names then fit the canvas better, from left to right."""
+    """Downwards, from left to right or on a grid: whichever keeps the names legible."""
     nodes, downwards = document.dag.nodes, tidy(document)
     widest = max((graphs.node_width(document.label(node)) for node in nodes), default=0)
     dots = graphs.layout(document.dag, dict.fromkeys(nodes, "o"))
@@ -27,7 +31,15 @@ def compact(document: Document) -> dict[str, Point]:
         """Of the 4:3 frame that holds the drawing. Layouts start near the origin."""
         return max((max(x + widest / 2, y * 4 / 3) for x, y in positions.values()), default=0)
 
-    return min(downwards, sideways, key=size)
+    layered, width = min(downwards, sideways, key=size), widest + STEP / 2
+
+    def grid_size(columns: int) -> float:
+        return max(columns * width, ceil(len(nodes) / columns) * STEP * 4 / 3)
+
+    columns = min(range(1, len(nodes) + 2), key=grid_size)
+    if len(nodes) > MOST_ON_GRID or size(layered) <= max(LEGIBLE_SIZE, 1.15 * grid_size(columns)):
+        return layered
+    return rounded(on_grid(document.dag, columns, width, STEP))
 
 
 def rounded(positions: Mapping[str, Point]) -> dict[str, Point]:

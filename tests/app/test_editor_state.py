@@ -1,6 +1,8 @@
 """The editor without a browser: edits, history, the text box and links."""
 
 import json
+import random
+from itertools import combinations, pairwise
 from urllib.parse import parse_qsl
 
 import networkx as nx
@@ -11,7 +13,7 @@ from starlette.datastructures import QueryParams
 
 import graphs
 from elbo_lab import previews
-from elbo_lab.editor import link, opening, workbench
+from elbo_lab.editor import arrange, link, opening, workbench
 from elbo_lab.editor.editor import Editor
 from tests.app.editor_samples import BIF, long_chain
 
@@ -277,3 +279,17 @@ def test_two_runs_that_open_a_link_at_once_leave_it_untouched(monkeypatch):
     editor.arrive(query)
     assert editor.untouched
     assert not editor.past
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_long_path_of_long_names_is_drawn_compactly_and_without_overlap(seed):
+    chance = random.Random(seed)
+    names = [f"A_RATHER_LONG_NAME_{number}" for number in range(10, 26)]
+    edges = [pair if chance.random() < 0.8 else pair[::-1] for pair in pairwise(names)]
+    document = graphs.parse_document("\n".join(f"{a} -> {b}" for a, b in edges))
+    places, width = arrange.compact(document), max(map(graphs.node_width, names))
+    assert places.keys() == set(names)
+    for (x, y), (u, v) in combinations(places.values(), 2):
+        assert abs(x - u) > width or abs(y - v) > 60
+    across, down = (max(values) - min(values) for values in zip(*places.values(), strict=True))
+    assert min(480 / (across + width), 350 / (down + 44)) > 0.55  # the scale on a projector
