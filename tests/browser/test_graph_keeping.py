@@ -74,6 +74,20 @@ def test_a_line_being_typed_outlasts_a_tap_on_another_page(visit):
     expect(editor.edge("B", "C")).to_be_attached()
 
 
+def test_a_late_answer_leaves_no_graph_in_the_next_pages_address(visit):
+    page = visit("graph")
+    line = SlowLine(page, incoming=True)
+    editor = EditorPage(page)
+    line.hold()
+    editor.node("D").click()
+    line.wait_for(b"given=")
+    page.get_by_role("link", name="Start", exact=True).click()
+    line.wait_for(b"topics")
+    line.release()
+    expect(page.locator("[class*=st-key-topics]").first).to_be_visible()
+    assert "?" not in page.url
+
+
 def test_a_stalled_connection_is_shown_until_it_recovers(visit):
     page = visit("graph")
     line, notice = SlowLine(page), page.get_by_text("Waiting for the server")
