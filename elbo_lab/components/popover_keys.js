@@ -10,6 +10,16 @@ document.addEventListener("focusin", ({ target }) => {
   }
 });
 
+// Tab closes a menu, and has to go on from the menu's button, not from the end of the document.
+document.addEventListener(
+  "keydown",
+  ({ key, target }) => {
+    if (key !== "Tab" || !target.closest?.('[data-testid="stMenuButtonBody"]')) return;
+    document.querySelector('[data-testid="stMenuButton"] [aria-expanded="true"]')?.focus();
+  },
+  true,
+);
+
 document.addEventListener(
   "keydown",
   (event) => {

@@ -200,7 +200,7 @@ def test_a_course_may_repeat_a_title_of_ours_or_of_its_own(visit, tmp_path):
 
 def test_a_course_with_long_menus_twin_sets_and_small_limits(visit, tmp_path):
     graph = '[[graphs]]\ntitle = "Week {}: {}"\ntext = "A"\n'
-    quiz = '[[practice]]\ntitle = "Quiz"\ncount = {}\n'
+    quiz = '[[practice]]\ntitle = "Quiz on all that we did in the first seven weeks"\ncount = {}\n'
     text = "".join(graph.format(week, "a long title " * 8) for week in range(14))
     text += f"{quiz.format(3)}{quiz.format(20)}[limits]\nparameters = 50000"
     (tmp_path / "course.toml").write_text(text)
@@ -216,7 +216,9 @@ def test_a_course_with_long_menus_twin_sets_and_small_limits(visit, tmp_path):
 
         page = visit(f"{server.url}/practice")
         page.get_by_role("combobox", name="Your course's sets").click()
-        page.get_by_role("option", name="Quiz (2)").click()
+        twin = page.get_by_role("option", name="weeks (2)")
+        assert twin.locator("div").evaluate("text => text.scrollWidth <= text.clientWidth")
+        twin.click()
         expect(page.get_by_text("Question 1 of 20")).to_be_visible()
         press(page, "Next →")
         expect(page).to_have_url(re.compile("n=2"))

@@ -78,6 +78,15 @@ def test_a_menu_opens_on_its_first_entry(visit):
     expect(page.locator('[data-node="D"]')).to_be_visible()
 
 
+def test_tab_leaves_a_menu_for_the_control_after_its_button(visit):
+    page = visit("graph")
+    button(page, "Examples").press("Enter")
+    expect(page.get_by_role("menuitem").first).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("menuitem")).to_have_count(0)
+    expect(page.get_by_role("button", name="Share")).to_be_focused()
+
+
 def test_an_answer_keeps_the_focus_and_back_hands_it_to_next(visit):
     page = visit("practice?kind=d-separation")
     button(page, "Yes, d-separated").press("Enter")
