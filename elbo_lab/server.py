@@ -14,7 +14,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from elbo_lab import assets, mends, previews
 from elbo_lab.runs import session
 from elbo_lab.site import PACKAGE
-from elbo_lab.training import watching
+from elbo_lab.training import mailbox, watching
 
 
 def _status(request: Request) -> Response:
@@ -28,6 +28,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/{assets.PLOTLY_PATH}", assets.plotly),
         Mount(f"{base}/{assets.SCRIPTS_PATH}", assets.Scripts(directory=PACKAGE)),
         Route(f"{base}/{watching.FEED_PATH}", watching.feed),
+        Route(f"{base}/{mailbox.PATH}", mailbox.route, methods=["PUT"]),
         Route(f"{base}/{previews.PATH}", previews.route),
         Route(f"{base}/_lab/status", _status),
     ]

@@ -47,6 +47,10 @@ def show_message(place: str, unless: str = "") -> None:
         st.warning(escape_markdown(message))
 
 
+def clear_message() -> None:
+    st.session_state.pop("train_message", None)
+
+
 def prepare() -> list[Run]:
     with attempt() as mine:
         return mine.prepare(choices.chosen())
@@ -99,4 +103,4 @@ def bring_back(slot: str) -> None:
 
 def forget(slot: str) -> None:
     service().remove(visitor(), slot)
-    st.session_state.pop("train_message", None)
+    clear_message()

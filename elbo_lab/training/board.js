@@ -6,6 +6,7 @@ import { carryCopy, follow } from "./feed.js";
 const LONGEST_REST = 1000; // milliseconds
 
 const SKELETON = `
+  <p class="note"></p>
   <header>
     <div class="headline">
       <p class="equation" data-equation="equation"></p>
@@ -46,7 +47,6 @@ const SKELETON = `
       <div data-chart="bars"></div>
     </section>
   </div>
-  <p class="note"></p>
   <ul class="remarks"></ul>
   <div class="kept"></div>`;
 
@@ -126,7 +126,7 @@ function drawBoard(root, board) {
 
   root.querySelector(".pictures").hidden = !board.pictures;
   root.querySelector("section > .scatter").hidden = !!board.pictures;
-  // The presenter's own page has the note above the board.
+  // The presenter's own page shows the note itself.
   root.querySelector(".note").textContent = root.feed && board.note ? `What to watch. ${board.note}` : "";
   root.querySelector("progress").value = board.progress.share;
   root.querySelector("[data-status]").textContent = board.progress.text;
@@ -142,19 +142,19 @@ function drawBoard(root, board) {
   );
 }
 
-export default function render({ data: [text, feed, copyWanted], parentElement, setTriggerValue }) {
+export default function render({ data: [text, feed, copyTo], parentElement, setTriggerValue }) {
   let root = parentElement.querySelector(".train-board");
   if (!root) {
     root = parentElement.appendChild(element("div", "train-board", ""));
     root.innerHTML = SKELETON;
   }
-  const before = { feed: root.feed, copyWanted: root.copyWanted };
-  Object.assign(root, { feed, copyWanted, report: setTriggerValue });
+  const before = { feed: root.feed, copyTo: root.copyTo };
+  Object.assign(root, { feed, copyTo, report: setTriggerValue });
   if (!feed || feed !== before.feed) drawBoard(root, JSON.parse(text));
   if (feed) {
     const show = (board) => drawBoard(root, board);
     root.following ??= follow(root, show).finally(() => (root.following = null));
   }
-  if (copyWanted && copyWanted !== before.copyWanted) carryCopy(root);
+  if (copyTo && copyTo !== before.copyTo) carryCopy(root, copyTo);
   return () => root.querySelectorAll("[data-chart] > div").forEach(discard);
 }

@@ -25,15 +25,15 @@ def fed_board(
     first: str,
     feed: str,
     *,
-    copy_wanted: str,
+    copy_to: str,
     on_copy: Callable[[], None],
     on_end: Callable[[], None],
 ) -> None:
     """Draw `first`, and then whatever the browser keeps fetching from the address `feed`.
 
-    For each new value of `copy_wanted`, the browser also fetches the run and sends it as `copied`.
+    Given a new address `copy_to`, the browser fetches the saved run and puts it there.
     """
-    data = [first, feed, copy_wanted]
+    data = [first, feed, copy_to]
     _mount(key="train_board", data=data, on_copied_change=on_copy, on_ended_change=on_end)
 
 

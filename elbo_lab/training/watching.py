@@ -5,10 +5,8 @@ and the board is compressed once for them all. It also lets a student watch from
 holds their own runs: only the route need be the presenter's.
 """
 
-import base64
 import gzip
 import os
-import secrets
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urlencode
@@ -23,6 +21,7 @@ from elbo_lab.runs.run import Visitor
 from elbo_lab.runs.session import service
 from elbo_lab.training import actions, choices
 from elbo_lab.training.board import board_json, fed_board
+from elbo_lab.training.mailbox import Mailbox
 
 FEED_PATH = "_lab/watch"
 LINK = ("watch", "replica")
@@ -42,8 +41,9 @@ def watch_token() -> str:
 
 
 def stop_watching() -> None:
-    for name in "train_watch", "train_copy_wanted":
+    for name in "train_watch", "train_copy":
         st.session_state.pop(name, None)
+    actions.clear_message()
     st.query_params.clear()
 
 
@@ -51,15 +51,12 @@ def take_copy(token: str) -> None:
     if presenter := service().presenter(token):
         _adopt(_saved(presenter))
     else:
-        st.session_state.train_copy_wanted = secrets.token_hex(4)  # the browser fetches it
+        st.session_state.train_copy = Mailbox()
 
 
 def _receive_copy() -> None:
-    saved = b""
-    with suppress(ValueError, TypeError, KeyError):
-        saved = base64.b64decode(st.session_state.train_board["copied"]["saved"])
-    if st.session_state.pop("train_copy_wanted", None):
-        _adopt(saved)
+    if mailbox := st.session_state.pop("train_copy", None):
+        _adopt(mailbox.content)
 
 
 def _adopt(saved: bytes) -> None:
@@ -97,8 +94,7 @@ def feed(request: Request) -> Response:
         return Response(status_code=404)
     headers = {"Cache-Control": "no-store"}
     if "copy" in request.query_params:
-        saved = base64.b64encode(_saved(presenter))
-        return Response(saved, media_type="text/plain", headers=headers)
+        return Response(_saved(presenter), media_type="application/octet-stream", headers=headers)
     headers["Content-Encoding"] = "gzip"
     return Response(_packed(_newest(presenter)), media_type="application/json", headers=headers)
 
@@ -108,19 +104,21 @@ def _first_board(token: str) -> str | None:
     if presenter := service().presenter(token):
         return _newest(presenter)
     here = os.environ.get(REPLICA_VARIABLE)
-    if st.query_params.get("replica", here) == here or st.session_state.get("train_ended") == token:
+    if st.query_params.get("replica") == here or st.session_state.get("train_ended") == token:
         return None
     return board_json(actions.bench(Visitor()), status="Reaching the presenter…")
 
 
 def page(token: str) -> None:
-    first, wanted = _first_board(token), st.session_state.get("train_copy_wanted", "")
+    if "train_board" not in st.session_state:  # the visitor has been to another page
+        st.session_state.pop("train_copy", None)
+    first, mailbox = _first_board(token), st.session_state.get("train_copy")
     with st.container(horizontal=True, vertical_alignment="center"):
         if first:
             st.markdown("You are watching the presenter's run.", width="content")
             st.button("Take a copy", type="primary", on_click=take_copy, args=(token,))
         st.button("Train my own", on_click=stop_watching)
-        if first and wanted:
+        if first and mailbox:
             st.caption("Fetching the copy…", width="content")
     with st.container():
         actions.show_message("top")
@@ -130,7 +128,7 @@ def page(token: str) -> None:
     fed_board(
         first,
         f"{FEED_PATH}?{urlencode(st.session_state.train_watch)}",
-        copy_wanted=wanted,
+        copy_to=mailbox.address if mailbox else "",
         on_copy=_receive_copy,
         on_end=lambda: st.session_state.update(train_ended=token),
     )

@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -93,6 +94,15 @@ def on(replica):
     return {"storage_state": {"cookies": [cookie]}}
 
 
+def present(page):
+    press(page, "Present")
+    page.get_by_role("textbox", name="Presenter key").fill(KEY)
+    page.keyboard.press("Enter")
+    link = page.locator("code", has_text="watch=").inner_text()
+    page.keyboard.press("Escape")
+    return link
+
+
 def test_newcomers_from_one_address_are_shared_out_and_then_stay(site):
     def new_cookie(cookie=""):
         request = urllib.request.Request(f"{site.url}/_stcore/health", headers={"Cookie": cookie})
@@ -110,12 +120,8 @@ def test_newcomers_from_one_address_are_shared_out_and_then_stay(site):
 def test_live_curves_a_download_and_the_watch_link(site, visit):
     here, there = site.replicas
     teacher = visit(f"{site.url}/{SMALL}", **on(here))
-    press(teacher, "Present")
-    teacher.get_by_role("textbox", name="Presenter key").fill(KEY)
-    teacher.keyboard.press("Enter")
-    link = teacher.locator("code", has_text="watch=").inner_text()
+    link = present(teacher)
     assert link.startswith(f"{site.url}/train?")
-    teacher.keyboard.press("Escape")
     press(teacher, "Start")
     wait_for_steps(teacher, 20)
     teacher.wait_for_function("document.querySelector('.js-plotly-plot')?.data?.[0]?.x.length > 3")
@@ -149,6 +155,30 @@ def test_live_curves_a_download_and_the_watch_link(site, visit):
     press(teacher, "Stop presenting")
     expect(student.get_by_text("This watch link is not valid")).to_be_visible()
     assert "watch=" not in site.log.read_text()
+
+
+def test_a_copy_too_large_for_the_websocket_crosses_replicas(site, visit):
+    here, there = site.replicas
+    rows = np.random.default_rng(0).integers(10, size=(20_000, 400)).astype(str)
+    table = "\n".join(map(",".join, [[f"c{n}" for n in range(400)], *rows])).encode()
+    teacher = visit(f"{site.url}/train?dataset=csv&hidden=512,512", **on(here))
+    file = {"name": "big.csv", "mimeType": "text/csv", "buffer": table}
+    teacher.locator(".st-key-train_csv input[type=file]").set_input_files(file)
+    expect(teacher.get_by_role("combobox", name="Label column")).to_be_visible()
+    link = present(teacher)
+    press(teacher, "Step")
+    wait_for_steps(teacher, 0)
+
+    student = visit(link.partition("&replica")[0], **on(there))  # as a chat program may cut it
+    wait_for_steps(student, 0)
+    with student.expect_response("**/_lab/watch?*copy=true") as fetched:
+        press(student, "Take a copy")
+    assert int(fetched.value.headers["content-length"]) > 25_000_000
+    expect(student.get_by_role("button", name="Save run")).to_be_enabled()
+    expect(status(student)).to_contain_text(re.compile("Paused.*step 1$"))
+
+    stray = student.request.put(f"{site.url}/_lab/watch/copy?to=nobody", data=b"a run")
+    assert stray.status == 404
 
 
 def upload_and_download(editor, text):
