@@ -37,6 +37,17 @@ def from_history() -> bool:
     return bool(context and context.is_history_navigation)
 
 
+def restate_address(key: str, value: str, *, unless: bool = False) -> None:
+    """Send the browser this run's parameters if `value` is not what it was at the last run.
+
+    A late answer to the page or section before may have put that one's parameters in the address.
+    """
+    before = st.session_state.get(f"address:{key}", value)
+    st.session_state[f"address:{key}"] = value
+    if before != value and not unless:
+        st.query_params.update()
+
+
 def page_link(page: str, label: str, query: Mapping[str, str] | None = None) -> None:
     """Show a link that switches page within the session, if the course has that page."""
     if shown(page):

@@ -24,7 +24,8 @@ def show_page() -> None:
     name = chosen.url_path or first.name
     title = ours.title if name == "start" else f"{chosen.title} · {ours.title}"
     st.set_page_config(page_title=title, page_icon=ICON, layout="wide")
-    _clear_address_on_arrival(name)
+    # Parameters that a link brought would go into the history entry of the page before.
+    links.restate_address("page", name, unless=bool(st.query_params))
     st.html(STYLE)
     session.attend()
     st.title(prose.escape_markdown(ours.title) if name == "start" else chosen.title, anchor=False)
@@ -34,13 +35,6 @@ def show_page() -> None:
     for following in ours.pages[ours.pages.index(name) + 1 :][:1]:
         with st.container(key="next-page", horizontal_alignment="right"):
             links.page_link(following, f"Next: {PAGES[following].title} →")
-
-
-def _clear_address_on_arrival(name: str) -> None:
-    """The last page's answer to a change may have put its parameters there after the click."""
-    before, st.session_state.page_shown = st.session_state.get("page_shown", name), name
-    if before != name and not st.query_params:
-        st.query_params.update()
 
 
 def apologise(error: Exception) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from elbo_lab import assets, prose
+from elbo_lab import assets, links, prose
 from elbo_lab.palette import Quantity
 from elbo_lab.widgets import controls
 
@@ -20,6 +20,7 @@ def sections(key: str, views: Mapping[str, Callable[[], None]]) -> None:
     st.html(STYLE)
     titles = list(views)
     title = controls.choice("Section", key, titles, labelled=False)
+    links.restate_address(key, title)
     with st.container(key=f"lesson-{key}-{titles.index(title)}"):
         views[title]()
     for following in titles[titles.index(title) + 1 :][:1]:

@@ -235,6 +235,28 @@ def test_a_late_answer_to_a_slider_does_not_take_back_a_button(visit):
     assert page.evaluate("[...seen]") == ["p 0.50, 0.50, 0.00 q 0.50, 0.40, 0.10"]
 
 
+def test_the_address_names_the_last_section_chosen(visit):
+    page = visit("kl?kl_view=Continuous&p_mean=1.15")
+    line = SlowLine(page, incoming=True)
+    line.hold()
+    page.get_by_role("radio", name="Maximum likelihood").click()
+    line.wait_for(b"kl_view=Maximum")
+    page.wait_for_timeout(1000)
+    page.get_by_role("radio", name="Two humps").click()
+    line.wait_for(b"Run both optimisers")
+    line.release()
+    expect(page.get_by_text("Run both optimisers")).to_be_visible()
+    expect(page).to_have_url(re.compile("kl_view=Two"))
+
+
+def test_restating_the_address_adds_nothing_to_the_history(visit):
+    page = visit("elbo")
+    steps = page.evaluate("history.length")
+    page.get_by_role("radio", name="Dataset").click()
+    expect(reading(page, "log p(O)")).to_be_visible()
+    assert page.evaluate("history.length") == steps
+
+
 def test_a_link_to_the_first_section_wins_over_the_last_one_visited(visit):
     page = visit("elbo?elbo_view=Dataset")
     page.get_by_role("link", name="Start").first.click()
