@@ -1,14 +1,18 @@
 """Where work comes from: an example, a link, a file, or the browser's storage."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 import graphs
 from elbo_lab import course
 from elbo_lab.editor import link
-from elbo_lab.editor.work import Source, Work
+from elbo_lab.editor.work import MOST_NODES_DRAWN, Source, Work
 from elbo_lab.prose import by_title
-from graphs import Dag, Document, Example, GraphError, Question
+from graphs import Dag, Document, Example, GraphError, Point, Question
 from graphs.errors import quote
 from graphs.formats import notation
 
@@ -19,6 +23,10 @@ EMPTY = Work.of(Document(Dag()))
 NOT_IN_LINK = (
     "This graph was too big for a link, so it opens only in the browser that made it. "
     "Ask for it as a file."
+)
+_Coordinate = Annotated[float, Field(gt=-1e10, lt=1e10)]
+_PART: TypeAdapter[dict[str, Point]] = TypeAdapter(
+    Annotated[dict[str, tuple[_Coordinate, _Coordinate]], Field(max_length=MOST_NODES_DRAWN)]
 )
 
 
@@ -60,8 +68,8 @@ def from_link(query: Mapping[str, str]) -> tuple[Work, list[str]]:
     return replace(work, document=document), problems
 
 
-def from_storage(kept: Mapping[str, str], bif: str | None, typing: str | None = None) -> Work:
-    """What `workbench.py` gave the browser to keep: a link's fields, the text, and any tables."""
+def from_storage(kept: Mapping[str, Any], bif: str | None, typing: str | None = None) -> Work:
+    """What `workbench.py` gave the browser to keep: a link's fields, the text, part and tables."""
     document = link.read_positions(kept, link.read_question(kept, notation.read(kept["g"])))
     work = Work.of(document)
     if bif:
@@ -69,6 +77,9 @@ def from_storage(kept: Mapping[str, str], bif: str | None, typing: str | None = 
         source = Source(data, graphs.load_document(data, "tables.bif"))
         work = replace(work, source=source).restructured(work.document)
     work = work if kept["text"] == work.text else work.typing(kept["text"])
+    with suppress(ValidationError):
+        part = _PART.validate_python(kept.get("part"))
+        work = replace(work, part={n: place for n, place in part.items() if n in work.document.dag})
     return work if typing is None else work.typing(typing)
 
 

@@ -5,6 +5,18 @@ import { refill, showLines } from "./lines.js";
 
 const SETS = { a: "A", b: "B", given: "observed C" };
 
+/** An arrow or a letter would change a closed menu, and so add a node at once. */
+function openFirst(event) {
+  const { key, ctrlKey, metaKey, altKey, currentTarget: menu } = event;
+  if (ctrlKey || metaKey || altKey || !/^(Arrow.*|Page.*|Home|End|\S)$/.test(key)) return;
+  try {
+    menu.showPicker();
+    event.preventDefault();
+  } catch {
+    // Not allowed inside another site's iframe. Space or Enter still opens the menu.
+  }
+}
+
 export class Question {
   constructor(send) {
     this.send = send;
@@ -15,6 +27,7 @@ export class Question {
         send({ op: "assign", node: menu.value, role });
         menu.selectedIndex = 0;
       };
+      menu.onkeydown = openFirst;
       const element = html("div", { class: "set" }, html("b", {}, role === "given" ? title : `set ${title}`), members, menu);
       return { role, members, menu, element };
     });

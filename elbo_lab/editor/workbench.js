@@ -164,6 +164,19 @@ class Workbench {
     if (data.framing !== previous?.framing) this.drawing.viewport.fit();
     else this.follow(previous);
     this.showText();
+    if (previous) this.keepPlace(previous);
+  }
+
+  /** A new tab starts at its top. A path that was just chosen stays in view, though the reasons
+   *  above it, of the path chosen before, are gone. */
+  keepPlace(previous) {
+    const chosen = (lines) => JSON.stringify(lines.find((line) => line.pressed)?.edit);
+    const { panel, data } = this;
+    if (chosen(previous.tabs) !== chosen(data.tabs)) panel.scrollTop = 0;
+    else if (chosen(previous.panel) !== chosen(data.panel) && panel.scrollTop) {
+      const row = panel.querySelector('.path[aria-pressed="true"]');
+      if (row) panel.scrollTop += row.getBoundingClientRect().top - panel.getBoundingClientRect().top;
+    }
   }
 
   /** A session that is new to us knows only the address. Hand it what this browser has kept,

@@ -121,7 +121,7 @@ def _kept(editor: Editor) -> dict[str, Any]:
         "address": link.encode(editor.address),
         "untouched": editor.untouched,
         "linked": "kept" not in editor.address and source is None,
-        "work": {**work.query, "text": work.text},
+        "work": {**work.query, "text": work.text, "part": work.part and dict(work.part)},
         "tables": source and source.digest,
         "bif": source.data.decode("latin-1") if source and editor.sending_tables else None,
     }

@@ -40,6 +40,34 @@ def test_the_lecture_typed_and_questioned(visit):
     expect(editor.page.get_by_test_id("stExpander").locator("table")).to_be_visible()
 
 
+def test_a_chosen_path_stays_in_view_and_the_drawn_part_outlasts_a_reload(visit):
+    editor = EditorPage(visit("graph?g="))
+    rungs = [f"left_rail_{i} -> right_rail_{i}" for i in (1, 5, 9, 14)]
+    rails = [
+        f"{side}_rail_{i} -> {side}_rail_{i + 1}"
+        for side in ("left", "right")
+        for i in range(1, 32)
+    ]
+    editor.type("\n".join(rungs + rails))
+    editor.page.get_by_label("Add a node to A").select_option("left_rail_1")
+    editor.page.get_by_label("Add a node to B").select_option("right_rail_14")
+    editor.press("Draw only the part that matters")
+    editor.drag(editor.centre("left_rail_1"), editor.corner(12))
+    places = editor.positions()
+    editor.page.reload()
+    expect(editor.page.get_by_text("nodes drawn")).to_be_visible()
+    assert editor.positions() == places
+
+    for number in 1, 3:
+        row = editor.panel.get_by_role("button").nth(number)
+        row.click()
+        expect(row).to_have_attribute("aria-pressed", "true")
+        editor.page.wait_for_timeout(300)  # for rows that are laid out only once in view
+        expect(row).to_be_in_viewport(ratio=0.5)
+    editor.press("Order")
+    expect(editor.page.get_by_role("button", name="Remove next")).to_be_in_viewport()
+
+
 def test_names_stay_text(visit):
     editor = EditorPage(visit("graph"))
     name = "<img src=nowhere> $x$ :smile:"

@@ -16,9 +16,11 @@ const SPOKEN = {
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = "16px Times, serif";
 
+/** Cut in the middle, since long names often differ only at the end. */
 function shorten(text) {
-  const letters = [...text];
-  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : text;
+  const [letters, end] = [[...text], 8];
+  if (letters.length <= LONGEST_LABEL) return text;
+  return [...letters.slice(0, LONGEST_LABEL - 1 - end), "…", ...letters.slice(-end)].join("");
 }
 
 export class NodeView {
