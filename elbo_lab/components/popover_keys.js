@@ -3,6 +3,12 @@
 
 const STOPS = ':is(a[href], button, input, select, textarea, summary, [tabindex="0"])';
 
+/** Once the focus has left a popover, its controls' tab indexes are put aside in `data-tabindex`. */
+function isStop(control) {
+  const reachable = (control.dataset.tabindex ?? control.tabIndex) >= 0;
+  return reachable && !control.disabled && control.checkVisibility({ visibilityProperty: true });
+}
+
 // A menu opens with the focus on itself, though its first entry looks chosen. Make that true.
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches('[data-testid="stMenuButtonBody"] [role="menu"]')) {
@@ -29,9 +35,7 @@ document.addEventListener(
     if (event.key === "Escape") setTimeout(() => body.isConnected || button.focus(), 50);
     if (event.key !== "Tab") return;
 
-    const stops = [...body.querySelectorAll(STOPS)].filter(
-      (stop) => stop.tabIndex >= 0 && !stop.disabled && stop.offsetParent,
-    );
+    const stops = [...body.querySelectorAll(STOPS)].filter(isStop);
     let next;
     if (event.target === button && !event.shiftKey) next = stops[0];
     else if (event.target === stops.at(event.shiftKey ? 0 : -1)) next = button;

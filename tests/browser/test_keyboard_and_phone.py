@@ -87,6 +87,27 @@ def test_tab_leaves_a_menu_for_the_control_after_its_button(visit):
     expect(page.get_by_role("button", name="Share")).to_be_focused()
 
 
+def test_tab_goes_round_the_share_panel(visit):
+    page = visit("graph")
+    share = page.get_by_role("button", name="Share")
+    share.press("Enter")
+    page.get_by_role("button", name="Factorization in LaTeX").press("Tab")
+    expect(share).to_be_focused()
+    page.keyboard.press("Tab")
+    buttons = page.get_by_test_id("stPopoverBody").get_by_test_id("stBaseButton-secondary")
+    expect(buttons.first).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(buttons.nth(1)).to_be_focused()
+
+
+def test_an_arrow_opens_a_sets_menu_and_adds_nothing(visit):
+    editor = EditorPage(visit("graph?g=X;Y"))
+    menu = editor.page.get_by_label("Add a node to A")
+    menu.press("ArrowDown")
+    expect(editor.page.locator("select:open")).to_have_count(1)
+    assert "a" not in editor.roles().values()
+
+
 def test_an_answer_keeps_the_focus_and_back_hands_it_to_next(visit):
     page = visit("practice?kind=d-separation")
     button(page, "Yes, d-separated").press("Enter")
