@@ -18,6 +18,7 @@ def test_of_the_updates_that_waited_for_a_script_only_the_newest_is_drawn(visit)
     legend = page.locator(".st-key-pendulum_trajectory .legendtext")
     expect(legend).to_have_count(4)
     page.route("**/components/plot.js", lambda route: held.append(route))
+    page.evaluate("sessionStorage.clear()")  # so that no claim to the old session interrupts Step
     page.reload()
     readings = page.locator(".readout").first
     expect(readings).not_to_contain_text("…")
@@ -25,6 +26,7 @@ def test_of_the_updates_that_waited_for_a_script_only_the_newest_is_drawn(visit)
         before = readings.text_content()
         press(page, "Step")
         expect(readings).not_to_have_text(before)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     held[0].fulfill(
         body=CHART.replace("export default", "") + NOTING, content_type="text/javascript"
     )

@@ -136,6 +136,7 @@ def test_live_curves_a_download_and_the_watch_link(site, visit):
     expect(status(student)).to_contain_text(re.compile("Paused.*step 1$"))
 
     press(teacher, "Pause")
+    expect(status(teacher)).to_contain_text("Paused")
     with teacher.expect_download() as download:
         press(teacher, "Save run")
     taken = vae_core.read_run(download.value.path().read_bytes()).steps

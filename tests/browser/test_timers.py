@@ -27,7 +27,7 @@ def test_a_timer_never_swallows_the_page_that_a_click_drew(server):
 
 
 async def step_with_a_tick_in_between(url):
-    async with Session(url, timeout=90, auto_rerun=False) as session:
+    async with asyncio.timeout(180), Session(url, timeout=90, auto_rerun=False) as session:
         await session.open("train", "dataset=moons")
         await asyncio.sleep(0.5)  # a session that is still busy would skip the tick
         await session.tick(session.find("train_board").fragment_id, just_clicked="Step")

@@ -236,6 +236,7 @@ def test_the_hall_watches_the_presenter_and_takes_a_copy(visit, server):
     press(student, "Reset")
     wait_for_steps(teacher, steps(teacher))
     press(teacher, "Reset")
+    expect(status(teacher)).to_contain_text("Ready")
 
     student.goto(link)
     press(student, "Take a copy")
