@@ -21,6 +21,7 @@ from tests.browser.test_train_page import (
     KEY,
     SMALL,
     demonstrate,
+    end_the_watch_link,
     press,
     status,
     steps,
@@ -152,9 +153,7 @@ def test_live_curves_a_download_and_the_watch_link(site, visit):
     student.goto(link)
     demonstrate(teacher, "KL warm-up")
     expect(student.get_by_text("What to watch.")).to_be_visible()
-    press(teacher, "Present")
-    press(teacher, "Stop presenting")
-    expect(student.get_by_text("This watch link is not valid")).to_be_visible()
+    end_the_watch_link(teacher, student)
     assert "watch=" not in site.log.read_text()
 
 

@@ -23,6 +23,12 @@ def demonstrate(page, title):
     page.get_by_role("menuitem", name=title).click()
 
 
+def end_the_watch_link(teacher, student):
+    press(teacher, "Present")
+    press(teacher, "Stop presenting")
+    expect(student.get_by_text("This watch link is not valid")).to_be_visible()
+
+
 def status(page):
     return page.locator("[data-status]")
 
@@ -241,9 +247,7 @@ def test_the_hall_watches_the_presenter_and_takes_a_copy(visit, server):
     student.goto(link)
     press(student, "Take a copy")
     expect(student.get_by_text("There is no run to copy")).to_be_visible()
-    press(teacher, "Present")
-    press(teacher, "Stop presenting")
-    expect(student.get_by_text("This watch link is not valid")).to_be_visible()
+    end_the_watch_link(teacher, student)
     student.goto(link[:-1])
     expect(student.get_by_text("This watch link is not valid")).to_be_visible()
 
