@@ -34,6 +34,14 @@ def _restore_maths(text: str) -> str:
     return re.sub(spoilt, lambda found: "\\" + letters[found[0]], text)
 
 
+def _web_address(address: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", address):
+        raise PydanticCustomError(
+            "address", "write an address such as https://example.org/lab, with no password or query"
+        )
+    return address.rstrip("/") + "/"
+
+
 def _notation(written: object) -> Notation:
     try:
         return Notation(**written)  # type: ignore[arg-type]
@@ -127,6 +135,8 @@ class Course(Table):
     questions: list[OwnQuestion] = []
     runs: list[SavedRun] = []
     limits: Limits = Limits()
+    live_server: Annotated[str, AfterValidator(_web_address)] = ""
+    """Where the course's app runs. An exported site sends students there to train."""
     notation: Annotated[Notation, PlainValidator(_notation)] = Notation()
     notes_entries: list[NotesEntry] = Field(default=[], alias="notes", max_length=60)
 
