@@ -49,3 +49,10 @@ def test_encoders_outlast_the_other_sections_but_not_their_model():
     assert "A new model needs new encoders" in tab.notices[0]
     tab.until(lambda tab: progress(tab) == "step 1 of 3,000")
     assert progress(tab.press("Reset")) == "step 0"
+
+
+def test_the_statements_follow_the_model():
+    text = Tab(Sequences, "t=5&skip=true").text
+    assert "p(o1:6,s1:6)=p(s1)p(o1∣s1)p(s2∣s1)p(o2∣s2)p(s3∣s1,s2)p(o3∣s3)" in text
+    assert "q(s5∣s3,s4,o5,o6)" in text
+    assert "s5⟂s1,s2,o1,o2,o3,o4∣s3,s4,o5,o6" in text

@@ -1,9 +1,9 @@
 """Two derivations of the bound, a line at a time, with every term's present value."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 
 from elbo_lab.ui import traces
@@ -14,7 +14,6 @@ from elbo_lab.ui.example import describe
 from elbo_lab.ui.lesson import Inputs, Lesson
 from elbo_lab.ui.palette import ELBO, EVIDENCE, GAP, KL, PRIOR, RECONSTRUCTION, Quantity
 from elbo_lab.ui.parts import Box, Html, Part, bar, row, stack
-from elbo_lab.ui.prose import formula
 from elbo_lab.ui.readouts import equation, number, reading
 from elbo_lab.views.elbo import shared
 from elbo_lab.views.elbo.shared import PROSE, Q_SLIDERS
@@ -27,12 +26,7 @@ from vae_core.lessons.models import Model
 class Term:
     quantity: Quantity
     name: str
-    latex: str
     subtracted: bool = False
-
-    @cached_property
-    def mathml(self) -> str:
-        return formula(self.latex)
 
 
 @dataclass(frozen=True)
@@ -43,32 +37,23 @@ class Route:
     """The line from which the total is the ELBO, and no longer log p(o)."""
 
 
-_START = Term(EVIDENCE, "log p(𝘰)", r"\log p(𝘰)")
-_GAP = Term(GAP, "gap", r"\mathrm{KL}(q \,\|\, p(𝘴|𝘰))")
-_ELBO = Term(ELBO, "ELBO", r"\mathcal{L}(\theta, \phi; 𝘰)")
-_TWO_TERMS = (
-    Term(RECONSTRUCTION, "reconstruction", r"\mathbb{E}_q[\log p(𝘰|𝘴)]"),
-    Term(KL, "−KL to prior", r"\mathrm{KL}(q \,\|\, p(𝘴))", subtracted=True),
-)
+_START = Term(EVIDENCE, "log p(𝘰)")
+_GAP = Term(GAP, "gap")
+_ELBO = Term(ELBO, "ELBO")
+_TWO_TERMS = (Term(RECONSTRUCTION, "reconstruction"), Term(KL, "−KL to prior", subtracted=True))
 _BY_THE_GAP = (
     [_START],
-    [Term(EVIDENCE, "E[log p(𝘰)]", r"\mathbb{E}_q[\log p(𝘰)]")],
-    [
-        Term(PRIOR, "E[log p(𝘰,𝘴)]", r"\mathbb{E}_q[\log p(𝘰, 𝘴)]"),
-        Term(PRIOR, "−E[log p(𝘴|𝘰)]", r"\mathbb{E}_q[\log p(𝘴|𝘰)]", subtracted=True),
-    ],
-    [
-        Term(GAP, "first term", r"\mathbb{E}_q[\log q - \log p(𝘴|𝘰)]"),
-        Term(ELBO, "second term", r"\mathbb{E}_q[\log p(𝘰, 𝘴) - \log q]"),
-    ],
+    [Term(EVIDENCE, "E[log p(𝘰)]")],
+    [Term(PRIOR, "E[log p(𝘰,𝘴)]"), Term(PRIOR, "−E[log p(𝘴|𝘰)]", subtracted=True)],
+    [Term(GAP, "first term"), Term(ELBO, "second term")],
     [_GAP, _ELBO],
     [_GAP, *_TWO_TERMS],
 )
 _BY_JENSEN = (
     [_START],
-    [Term(EVIDENCE, "log ∫ p(𝘰,𝘴)", r"\log \int p(𝘰, 𝘴) \, d𝘴")],
-    [Term(EVIDENCE, "log E[ratio]", r"\log \, \mathbb{E}_q[p(𝘰, 𝘴) / q(𝘴)]")],
-    [Term(ELBO, "E[log ratio]", r"\mathbb{E}_q[\log (p(𝘰, 𝘴) / q(𝘴))]")],
+    [Term(EVIDENCE, "log ∫ p(𝘰,𝘴)")],
+    [Term(EVIDENCE, "log E[ratio]")],
+    [Term(ELBO, "E[log ratio]")],
     [_ELBO],
     _TWO_TERMS,
 )
@@ -103,18 +88,23 @@ def show(lesson: Lesson) -> list[Part]:
 
 
 def _line(name: str, place: int, values: tuple[float, ...]) -> Part:
-    """The line's rule, each of its terms over its value, and their total."""
+    """The line's rule, each of its terms over its value, and their total.
+
+    Its passage has two paragraphs: the rule, then a formula for each term.
+    """
+    rule, _, last = PROSE.markup(f"{name} {place}").rpartition("<p>")
+    formulas = re.findall("<math>.*?</math>", last)
     terms, inequality = ROUTES[name].lines[place - 1], ROUTES[name].inequality
     relation = "" if place == 1 else "≥" if place == inequality else "="
     signs = [relation, *("−" if term.subtracted else "+" for term in terms[1:])]
     written = " ".join(
         f'<span class="operator">{sign}</span> '
         f'<span class="term" style="color: var(--lab-{term.quantity.key})">'
-        f"<span>{term.mathml}</span> {number(-value if term.subtracted else value)}</span>"
-        for sign, term, value in zip(signs, terms, values, strict=True)
+        f"<span>{formula}</span> {number(-value if term.subtracted else value)}</span>"
+        for sign, term, formula, value in zip(signs, terms, formulas, values, strict=True)
     )
     total = equation(reading(EVIDENCE if place < inequality else ELBO, math.fsum(values), "total"))
-    return Box([PROSE(f"{name} {place}"), Html(written, "formula"), total], "step")
+    return Box([Html(rule, "prose"), Html(written, "formula"), total], "step")
 
 
 def _waterfall(terms: Sequence[Term], values: tuple[float, ...], log_evidence: float) -> Part:

@@ -11,7 +11,7 @@ from elbo_lab.ui.controls import Choice, Switch
 from elbo_lab.ui.form import Form
 from elbo_lab.ui.graph_link import graph_query
 from elbo_lab.ui.parts import Box, Fold, Html, Part, Text, bar, row, stack
-from elbo_lab.ui.prose import Prose, formula, ours
+from elbo_lab.ui.prose import Prose
 from graphs import Dag, Point, state_space
 from graphs.pictures.picture import Marks, roles_of
 from graphs.state_space import observation, state
@@ -65,27 +65,37 @@ def _picture(dag: Dag, t: int, needed: Sequence[str], dropped: Sequence[str]) ->
     return Box([Figure(picture, 260)], "unrolled")
 
 
+def _names(nodes: Iterable[str]) -> str:
+    """As MathML, like the formulas of the prose: these change, so cannot be set ahead."""
+    each = (f"<msub><mi>{MARKS[node[0]]}</mi><mn>{node[2:]}</mn></msub>" for node in nodes)
+    return "<mo>,</mo>".join(each)
+
+
+def _density(letter: str, of: Sequence[str], given: Sequence[str] = ()) -> str:
+    inside = "<mo>∣</mo>".join(_names(side) for side in (of, given) if side)
+    return f'<mi>{letter}</mi><mo stretchy="false">(</mo>{inside}<mo stretchy="false">)</mo>'
+
+
 def _factorization(dag: Dag) -> Part:
     """Each factor is its own formula, so that the product wraps on a narrow screen."""
-    factors = {factor.node: factor for factor in graphs.factorization(dag)}
-    in_time = [factors[name(t)].latex() for t in STEPS for name in (state, observation)]
-    joint = f"p(o_{{1:{LENGTH}}}, s_{{1:{LENGTH}}}) ="
-    return Html(ours("".join(map(formula, [joint, *in_time]))), "factors")
+    parents = {factor.node: factor.parents for factor in graphs.factorization(dag)}
+    joint = _density("p", [f"o_1:{LENGTH}", f"s_1:{LENGTH}"]) + '<mo rspace="0">=</mo>'
+    factors = (_density("p", [node], parents[node]) for node in POSITIONS)
+    return Html("".join(f"<math>{each}</math>" for each in (joint, *factors)), "factors")
 
 
 def _answer(dag: Dag, t: int, needed: Sequence[str], dropped: Sequence[str]) -> Part:
-    encoder = rf"\q{{q({graphs.latex_name(state(t))} \mid {graphs.latex_names(needed)})}}"
     why: list[Part] = [Text("Here nothing can be dropped.")]
     if dropped:
-        statement = graphs.Independence((state(t),), tuple(dropped), tuple(needed))
+        statement = f"{_names([state(t)])}<mo>⟂</mo>{_names(dropped)}<mo>∣</mo>{_names(needed)}"
         shaded = Text("These are shaded and ringed. They d-separate it from the dashed nodes:")
-        why = [shaded, Html(ours(formula(statement.latex())))]
+        why = [shaded, Html(f"<math>{statement}</math>")]
     shown, positions = _drawing(dag)
     a, b, given = map(_renamed, ([state(t)], dropped, needed))
     query = graph_query(shown, positions=positions, a=a, b=b, given=given)
     return stack(
         Text(f"What the encoder of {LABELS[state(t)]} needs", "strong"),
-        Html(ours(formula(encoder)), "encoder"),
+        Html(f"<math>{_density('q', [state(t)], needed)}</math>", "encoder"),
         *why,
         *links.to_page("graph", "Open it in the graph editor →", query, style="framed"),
         key="verdict",
