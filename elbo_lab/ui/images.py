@@ -2,11 +2,17 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from PIL import Image
+import png
 
 from elbo_lab.ui.parts import Part
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -22,8 +28,9 @@ def data_uri(kind: str, content: bytes) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def png_uri(image: Image.Image, *, compress_level: int = 6) -> str:
-    """The image as a PNG. A lower level is quicker to write, and larger."""
-    file = io.BytesIO()
-    image.save(file, "png", compress_level=compress_level)
+def png_uri(pixels: "NDArray[np.uint8]", colours: Sequence[Sequence[int]] | None = None) -> str:
+    """Rows of greys, or of places in a list of RGB colours, as a PNG."""
+    (height, width), file = pixels.shape, io.BytesIO()
+    writer = png.Writer(width, height, greyscale=not colours, palette=colours)
+    writer.write_packed(file, map(bytes, pixels))
     return data_uri("png", file.getvalue())

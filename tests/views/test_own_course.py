@@ -19,7 +19,7 @@ from elbo_lab.ui.events import Press
 from elbo_lab.ui.view import Link, Visit
 from elbo_lab.views.graph.view import GraphEditor
 from elbo_lab.views.practice.view import Practice
-from elbo_lab.views.start import latent, network
+from elbo_lab.views.start import digits, network
 from elbo_lab.views.start.view import Drag, Start
 from graphs.exercises import POSED_KINDS
 from tests.views.tab import Tab
@@ -196,7 +196,7 @@ def test_the_front_page_answers_a_click_and_a_drag():
 def test_the_front_pages_decoder_is_the_bundled_runs_and_needs_no_torch():
     s = np.random.default_rng(0).uniform(-2.5, 2.5, (20, 2))
     theirs = vae_core.load_run(BUNDLED_RUN.read_bytes()).model.decoder(torch.tensor(s).float())
-    assert latent.decode(s) == pytest.approx(theirs.mean.detach().numpy(), abs=1e-4)
+    assert digits.bundled().mean(s) == pytest.approx(theirs.mean.detach().numpy(), abs=1e-4)
     opening = (
         "import sys; from tests.views.tab import Tab; from elbo_lab.views.start.view import Start;"
         "assert Tab(Start).parts('Latent') and 'torch' not in sys.modules"

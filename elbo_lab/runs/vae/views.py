@@ -9,7 +9,6 @@ from copy import copy
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from PIL import Image
 from torch import Tensor
 
 from elbo_lab.runs.vae.frames import Density, Gaps, Latents, Observations, Spaces
@@ -71,7 +70,7 @@ def picture(images: Tensor) -> str:
     """Lay images out in rows, as the data URI of a PNG: (rows · IMAGES_ACROSS, 784) -> str."""
     tiles = images.view(-1, IMAGES_ACROSS, SIDE, SIDE).transpose(1, 2)
     pixels = (255 * tiles.reshape(-1, IMAGES_ACROSS * SIDE)).round().byte().numpy()
-    return png_uri(Image.fromarray(pixels), compress_level=3)
+    return png_uri(pixels)
 
 
 class Views:

@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from PIL import Image
 from torch import Tensor
 from torch.nn.functional import interpolate
 
@@ -64,17 +63,16 @@ def heat(log_density: Tensor, top: float) -> str:
 
 def _png(values: NDArray[np.float32], colours: tuple[str, ...], shades: int = 32) -> str:
     """Values from 0 to 1, along a ramp through the colours."""
-    image = Image.fromarray((values.clip(0, 1) * (shades - 1)).round().astype(np.uint8))
-    image.putpalette(_ramp(colours, shades))
-    return png_uri(image)
+    steps = (values.clip(0, 1) * (shades - 1)).round().astype(np.uint8)
+    return png_uri(steps, _ramp(colours, shades))
 
 
 @cache
-def _ramp(colours: tuple[str, ...], shades: int) -> bytes:
+def _ramp(colours: tuple[str, ...], shades: int) -> list[list[int]]:
     stops = np.array([list(bytes.fromhex(colour[1:])) for colour in colours])
     at = np.linspace(0, len(stops) - 1, shades)
     ramp = np.stack([np.interp(at, range(len(stops)), channel) for channel in stops.T], 1)
-    return ramp.round().astype(np.uint8).tobytes()
+    return [[round(level) for level in colour] for colour in ramp]
 
 
 def _svg(shapes: str, width: int = 100, height: int = 100) -> str:

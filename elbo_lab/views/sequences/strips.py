@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from elbo_lab.ui.images import Bitmap, png_uri
 from elbo_lab.ui.parts import Box, Html, Part, Text
@@ -37,4 +36,4 @@ def _picture(frames: Frames) -> str:
     tiles = frames.reshape(-1, HEIGHT, WIDTH).astype(np.float32)
     tiles = np.pad(tiles, ((0, 0), (0, 0), (0, 1)), constant_values=DIVIDER)
     pixels = (255 * np.hstack(list(tiles))).round().astype(np.uint8)
-    return png_uri(Image.fromarray(pixels))
+    return png_uri(pixels)
