@@ -45,8 +45,8 @@ export class Channel {
   }
 
   /** A figure leaves the browser's storage to the full page. @returns {[string, string]} */
-  recall(name = this.name) {
-    return this.figure ? [name === this.name ? this.kept : "", ""] : recall(name);
+  recall() {
+    return this.figure ? [this.kept, ""] : recall(this.name);
   }
 
   /** The events that no scene reflects yet. */
@@ -168,7 +168,6 @@ export class Channel {
       events: batch.map(({ event }) => event),
       kept: this.held ? null : this.recall(),
       figure: this.figure,
-      kept_tables: this.held ? [] : [...new Set(this.recall(`${this.name}.tables`))],
     };
     const path = `${this.name}?${[this.route, query].filter(Boolean).join("&")}`;
     const response = await post(path, request, batch.at(-1)?.upload).catch(() => null);

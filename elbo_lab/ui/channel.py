@@ -40,7 +40,6 @@ class Request(BaseModel):
     events: list[dict[str, Any]] = Field(max_length=MOST_EVENTS)
     kept: tuple[str, str] | None = None
     """The tab's copy and the browser's. They are left out while the server holds the view."""
-    kept_tables: list[str] = Field([], max_length=2)
     site: str = Field(max_length=2000)
     figure: Trim | None = None
 
@@ -90,7 +89,7 @@ def catch_up(
     """Open the view if need be, and apply those of the events that are new to it."""
     if seat.view is None:
         in_tab, in_browser = request.kept or ("", "")
-        visit = Visit(request.tab, in_tab, in_browser, request.site, sender, request.kept_tables)
+        visit = Visit(request.tab, in_tab, in_browser, request.site, sender)
         opened = kind(replace(visit, figure=request.figure.name if request.figure else ""))
         if not (request.first == 1 and events and isinstance(events[0], Arrive)):
             opened.follow(Link(request.link))

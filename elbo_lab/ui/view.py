@@ -44,8 +44,6 @@ class Visit:
     site: str = "http://localhost/"
     """The app's address, as this browser sees it."""
     network_address: str = ""
-    kept_tables: Sequence[str] = ()
-    """The BIF files that the first release stored beside a graph."""
     figure: str = ""
     """If the view is a figure within another, that figure's name. Then nothing is kept for it."""
 

@@ -1,5 +1,6 @@
 """Work outlasts a reload, a page switch and the server, and travels by link and by file."""
 
+import json
 import re
 
 import pytest
@@ -204,3 +205,17 @@ def test_a_graph_too_big_for_a_link_outlasts_the_server(visit):
         stranger = EditorPage(visit(editor.page.url))
         expect(stranger.message).to_contain_text("too big for a link")
         assert "Traceback" not in second.log()
+
+
+def test_tables_that_the_first_release_stored_still_open(visit, server):
+    page, work = visit("independence"), {"g": "rain->wet", "text": "rain -> wet\n"}
+    stored = {
+        "elbo-lab.graph": {"address": "", "untouched": False, "work": work, "tables": "5eed"},
+        "elbo-lab.graph.tables": {"digest": "5eed", "bif": BIF},
+    }
+    for key, value in stored.items():
+        page.evaluate("pair => sessionStorage.setItem(...pair)", [key, json.dumps(value)])
+    page.goto(f"{server.url}/graph")
+    expect(EditorPage(page).factorization).to_contain_text("5 free parameters")
+    page.reload()
+    expect(EditorPage(page).factorization).to_contain_text("5 free parameters")

@@ -58,7 +58,6 @@ class Tab:
             first=self.first,
             events=fields,
             kept=kept,
-            kept_tables=[self.storage.get(f"{self.kind.name}.tables", "")],
             site="http://localhost:8501/",
             figure=self.figure,
         )

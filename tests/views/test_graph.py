@@ -22,6 +22,7 @@ from elbo_lab.views.graph.events import (
     ChangeEdge,
     DeleteNode,
     Explain,
+    HandOver,
     Move,
     OpenExample,
     Rename,
@@ -332,6 +333,10 @@ def test_what_the_first_release_stored_still_opens():
         "graph.tables": json.dumps({"digest": "5eed", "bif": BIF}),
     }
     here, elsewhere = (Student(query, storage=dict(storage)) for query in (kept["address"], "g=Z"))
+    for editor in here, elsewhere:
+        assert editor.storage == storage and editor.parts("TablesWanted")
+        editor.restart_server()
+        assert not editor.send(HandOver([storage["graph.tables"], ""])).parts("TablesWanted")
     assert elsewhere.storage == storage
     for editor in here, elsewhere.send(UNDO), here.reload():
         document = editor.work.document

@@ -1,7 +1,7 @@
 """One visitor's editor: the work, its history, and what is being explained."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import graphs
@@ -19,6 +19,7 @@ from elbo_lab.views.graph.events import (
     Edit,
     Explain,
     FollowPrevious,
+    HandOver,
     Move,
     OpenExample,
     Remove,
@@ -63,6 +64,7 @@ class Editor:
         self.openings = 0  # goes up with each example or file, even one that is refused
         self.open_line: int | None = None  # the line of the text that is being typed
         self.amending = False  # whether the last event went on with a step that has an address
+        self.lacking: keeping.Found | None = None  # kept work whose tables are still to come
         self._visit: Visit | None = visit  # until the first address has been opened
         self._opened: tuple[Work, dict[str, str]] | None = None  # from the first address
         self._nudged: str | None = None  # the node that the last event moved by a key
@@ -127,6 +129,7 @@ class Editor:
     def _open(self, asked: dict[str, str], visit: Visit) -> list[str]:
         """Kept work of another address goes under Undo, since the next edit will overwrite it."""
         found = keeping.find(visit, graph_link.encode(asked))
+        self.lacking = found if found and found.tables else None
         if found and found.belongs_here:
             self.form[OTHER] = self.form[OTHER] or found.other
             self._show(found.work, refit=True)
@@ -180,8 +183,17 @@ class Editor:
                 self._load(opening.from_example(opening.examples()[key]))
             case Upload():
                 self._upload(event)
+            case HandOver(files=files) if self.lacking:
+                found, self.lacking = self.lacking, None
+                self._add_tables(found, files)
             case _ if isinstance(event, Edit):
                 self._edit(event)
+
+    def _add_tables(self, found: keeping.Found, files: Sequence[str]) -> None:
+        if found.belongs_here:
+            self._show(keeping.with_tables(self.work, found.tables, files))
+        elif self.past and self.past[0] is found.work:
+            self.past[0] = keeping.with_tables(found.work, found.tables, files)
 
     def _upload(self, file: Upload) -> None:
         self.openings += 1

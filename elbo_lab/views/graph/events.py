@@ -176,5 +176,12 @@ class OpenExample(Event):
 
 
 @dataclass(frozen=True)
+class HandOver(Event):
+    """The browser's answer to `keeping.TablesWanted`."""
+
+    files: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Dismiss(Event):
     """The message has been read."""

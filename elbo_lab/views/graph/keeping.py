@@ -13,6 +13,7 @@ from pydantic_core import to_json
 
 import graphs
 from elbo_lab.ui import graph_link as link
+from elbo_lab.ui.parts import Part
 from elbo_lab.ui.view import Visit
 from elbo_lab.views.graph.work import MOST_NODES_DRAWN, Work
 from graphs import Dag, Document, GraphError, tables
@@ -51,11 +52,17 @@ class KeptTables(BaseModel):
 
 
 @dataclass(frozen=True)
+class TablesWanted(Part):
+    """It asks the browser for its `KeptTables`, which come in a `HandOver`."""
+
+
+@dataclass(frozen=True)
 class Found:
     work: Work
     belongs_here: bool
     """Whether it is this address's work, and not simply the last that was done."""
     other: str
+    tables: str | None
 
 
 def write(work: Work, address: str, untouched: bool, other: str = "") -> str:
@@ -76,7 +83,7 @@ def find(visit: Visit, address: str) -> Found | None:
     for kept in [*here[:1], *copies]:
         if not kept.untouched:
             with suppress(GraphError):
-                return Found(_work(kept, visit), kept in here[:1], kept.other)
+                return Found(_work(kept), kept in here[:1], kept.other, kept.tables)
     return None
 
 
@@ -86,7 +93,7 @@ def _readable(kind: type[Record], texts: Iterable[str]) -> Iterator[Record]:
             yield kind.model_validate_json(text)
 
 
-def _work(kept: Kept, visit: Visit) -> Work:
+def _work(kept: Kept) -> Work:
     query, text = kept.work.model_extra or {}, kept.work.text
     document = notation.read(kept.work.g) if kept.work.g else _only_in(text)
     for read in (link.read_question, link.read_evidence, link.read_positions):
@@ -96,10 +103,7 @@ def _work(kept: Kept, visit: Visit) -> Work:
     if kept.work.part is not None:
         dag = work.document.dag
         work = replace(work, part={n: place for n, place in kept.work.part.items() if n in dag})
-    work = work if kept.typing is None else work.typing(kept.typing)
-    files = _readable(KeptTables, visit.kept_tables if kept.tables else ())
-    bif = next((file.bif for file in files if file.digest == kept.tables), None)
-    return _with_tables(work, bif) if bif else work
+    return work if kept.typing is None else work.typing(kept.typing)
 
 
 def _only_in(text: str) -> Document:
@@ -110,7 +114,11 @@ def _only_in(text: str) -> Document:
     return Document(Dag())
 
 
-def _with_tables(work: Work, bif: str) -> Work:
+def with_tables(work: Work, digest: str | None, files: Iterable[str]) -> Work:
+    """With the states and tables of the `KeptTables` that has this digest, if one does."""
+    bif = next((file.bif for file in _readable(KeptTables, files) if file.digest == digest), None)
+    if not bif:
+        return work
     read = graphs.load_document(bif.encode("latin-1", "replace"), "tables.bif")
     read = tables.with_dag(read, work.document.dag)
     whole = work.restructured(replace(work.document, states=read.states, tables=read.tables))

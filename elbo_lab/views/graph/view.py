@@ -6,7 +6,7 @@ from elbo_lab.ui import graph_link
 from elbo_lab.ui.controls import Button, FilePicker
 from elbo_lab.ui.events import Arrive, Event, Press, Set, Upload
 from elbo_lab.ui.form import Form
-from elbo_lab.ui.parts import Popover, aside, bar, row
+from elbo_lab.ui.parts import Part, Popover, aside, bar, row
 from elbo_lab.ui.prose import Prose
 from elbo_lab.ui.view import File, Lane, Link, Scene, Visit
 from elbo_lab.views.graph import entry, equivalence, keeping, opening, sharing
@@ -17,6 +17,7 @@ from elbo_lab.views.graph.events import (
     Dismiss,
     Edit,
     Explain,
+    HandOver,
     OpenExample,
     Remove,
     Travel,
@@ -46,7 +47,7 @@ class GraphEditor(Form):
     pure = False  # it has a history
     events = (
         *(Arrive, Set, Press, Upload, Write, Travel, Explain, Remove, OpenExample, Dismiss),
-        Click,
+        *(Click, HandOver),
         *GESTURES,
         *get_args(Edit),
     )
@@ -93,7 +94,7 @@ class GraphEditor(Form):
             self.editor.refocus()
         else:
             self.editor.apply(event)
-            self._step |= not self.editor.amending
+            self._step |= not (self.editor.amending or isinstance(event, HandOver))
         if isinstance(event, OpenExample | Upload):
             self[equivalence.ORDER] = ""
 
@@ -102,7 +103,8 @@ class GraphEditor(Form):
         self.lane = self._next_lane()
         share = sharing.menu(work, self._asked(), *entry.show(self, work.document))
         side = aside(bar(self._examples, share), graph_box(editor), PICKER)
-        parts = [row(workbench(editor), side, widths=(4, 1), style="desk"), NOTES]
+        parts: list[Part] = [row(workbench(editor), side, widths=(4, 1), style="desk"), NOTES]
+        parts += [keeping.TablesWanted()] if editor.lacking else []
         link = {**editor.address, **self._asked()}
         step, self._step = self._step, False
         return Scene(parts, link, keep=self._keep(), step=step)
@@ -132,7 +134,7 @@ class GraphEditor(Form):
         editor, other = self.editor, self._unlinked()
         untouched = editor.untouched and not other
         self._has_kept |= not untouched
-        if not self._has_kept:
+        if not self._has_kept or editor.lacking:
             return None
         return keeping.write(editor.work, editor.address_text, untouched, other)
 
