@@ -7,8 +7,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import streamlit as st
 
+from elbo_lab.hosting import proofs
 from elbo_lab.runs import shelf
-from elbo_lab.shell import navigation, proofs, server
+from elbo_lab.shell import navigation, server
 from elbo_lab.site import PACKAGE
 
 proofs.check()  # a mistake in the course file or its notes stops the server here

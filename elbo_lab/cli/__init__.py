@@ -43,7 +43,7 @@ def serve(argv: list[str]) -> int:
     from streamlit.web.cli import main as streamlit
 
     from elbo_lab import course
-    from elbo_lab.shell import proofs
+    from elbo_lab.hosting import proofs
 
     course.named(options.course)
     proofs.check()  # report a mistake before Streamlit announces an address

@@ -15,36 +15,21 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from elbo_lab.site import PACKAGE, PAGES, Page
-from elbo_lab.ui import palette
+from elbo_lab.hosting import files
+from elbo_lab.hosting.files import Read
+from elbo_lab.site import PAGES, Page
 
-Read = Callable[[], bytes]
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
 
 
-def _files(folder: Path, *patterns: str) -> dict[str, Read]:
-    found = sorted(file for pattern in patterns for file in folder.glob(pattern))
-    return {file.relative_to(folder).as_posix(): file.read_bytes for file in found}
-
-
-def _stylesheet() -> bytes:
-    """The kit's styles, and then each view's, which hold only within that view."""
-    sheets = [palette.stylesheet()]
-    sheets += [file.read_text("utf-8") for file in sorted(PACKAGE.glob("ui/**/*.css"))]
-    for file in sorted(PACKAGE.glob("views/*/*.css")):
-        name = file.parent.name.replace("_", "-")
-        sheets.append(f'.lab-view[data-view="{name}"] {{\n{file.read_text("utf-8")}}}\n')
-    return "".join(sheets).encode()
-
-
-_OURS = _files(PACKAGE, "ui/**/*.js", "ui/fonts/*.woff2", "views/**/*.js") | {
-    "all.css": _stylesheet
-}
+_OURS = dict(files.OURS)
 _DIGEST = hashlib.sha256(metadata.version("plotly").encode())
 for _read in _OURS.values():
     _DIGEST.update(_read())
 _OURS["plotly.js"] = (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes
-_STREAMLITS = _files(Path(streamlit.__file__).parent / "static" / "static", "js/*.js", "css/*.css")
+_STREAMLITS = files.within(
+    Path(streamlit.__file__).parent / "static" / "static", "js/*.js", "css/*.css"
+)
 
 VERSION = _DIGEST.hexdigest()[:12]
 """Part of every file's address, so that a browser may keep the file for good."""

@@ -1,74 +1,59 @@
 """What surrounds every page: the menu, the style, the title and the way on."""
 
 import re
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
-from typing import Literal
 
 import streamlit as st
 
 from elbo_lab import course
+from elbo_lab.hosting import files, menu
 from elbo_lab.shell import frame
 from elbo_lab.site import PACKAGE, PAGES
 from elbo_lab.ui.channel import APOLOGY
-from elbo_lab.ui.notes import document
 
 STYLE = f"<style>{(PACKAGE / 'shell' / 'style.css').read_text('utf-8')}</style>"
-ICON = (PACKAGE / "shell" / "icon.svg").read_text("utf-8")
 
 
 def show_page() -> None:
     """Run the page that the visitor asked for."""
-    ours = course.current()
-    notes = {each.name: document.title(each) for each in ours.notes}
-    titles = {name: page.title for name, page in PAGES.items()} | notes
-    # Our lecture's title, a copy's too, would push the last pages out of a projector's menu.
-    long = document.title(course.LECTURE)
-    in_menu = titles | {name: "The lecture" for name in notes if notes[name] == long}
-
-    def page(name: str, visibility: Literal["visible", "hidden"], *, home: bool = False) -> st.Page:
-        script = partial(frame.show, f"notes.{name}") if name in notes else PAGES[name].script
-        label, path = _escape_markdown(in_menu[name]), "home" if home else name
-        return st.Page(script, title=label, url_path=path, default=home, visibility=visibility)
-
-    first, *others = ours.pages
-    menu = [
-        page(first, "visible", home=True),
+    ours, entries = course.current(), menu.entries()
+    first, *others = entries.values()
+    pages = [
+        _page(first, home=True),
         # Streamlit serves the first page at / only, but links to its own path have to work too.
-        page(first, "hidden"),
-        *(page(name, "visible") for name in others),
-        *(page(name, "hidden") for name in notes if name not in ours.pages),
+        _page(replace(first, listed=False)),
+        *map(_page, others),
     ]
     embedded = bool(st.context.is_embedded)
-    chosen = st.navigation(menu, position="hidden" if embedded else "top")
-    name = chosen.url_path or first
-    title = ours.title if name == "start" else f"{titles[name]} · {ours.title}"
-    st.set_page_config(page_title=title, page_icon=ICON, layout="wide")
+    chosen = st.navigation(pages, position="hidden" if embedded else "top")
+    here = entries[chosen.url_path or first.name]
+    st.set_page_config(page_title=here.tab_title, page_icon=files.ICON, layout="wide")
     st.html(STYLE)
-    _head(name, titles[name], embedded)
-
-    chosen.run()
-    if embedded:
-        return
-
-    for following in [after for here, after in pairwise(ours.pages) if here == name]:
-        with st.container(key="next-page", horizontal_alignment="right"):
-            label = f"Next: {_escape_markdown(titles[following])} →"
-            st.page_link(page(following, "visible"), label=label)
-
-
-def _head(name: str, title: str, embedded: bool) -> None:
-    """Start has the course's title and welcome. Without Start, the front page has them."""
-    ours = course.current()
-    stands_in = name == ours.pages[0] and not (ours.has("start") or embedded)
-    if name == "start" or (stands_in and ours.model_fields_set & {"title", "welcome"}):
+    if here.name == "start" or (here.greets and not embedded):
         st.title(_escape_markdown(ours.title), anchor=False)
         if ours.welcome:
             st.markdown(ours.welcome)
-        if name != "start":
-            st.subheader(_escape_markdown(title), anchor=False)
+        if here.name != "start":
+            st.subheader(_escape_markdown(here.title), anchor=False)
     else:
-        st.title(_escape_markdown(title), anchor=False)
+        st.title(_escape_markdown(here.title), anchor=False)
+
+    chosen.run()
+    if here.following and not embedded:
+        following = entries[here.following]
+        with st.container(key="next-page", horizontal_alignment="right"):
+            st.page_link(_page(following), label=f"Next: {_escape_markdown(following.title)} →")
+
+
+def _page(entry: menu.Entry, *, home: bool = False) -> st.Page:
+    return st.Page(
+        PAGES[entry.view].script if entry.view in PAGES else partial(frame.show, entry.view),
+        title=_escape_markdown(entry.label),
+        url_path="home" if home else entry.name,
+        default=home,
+        visibility="visible" if entry.listed else "hidden",
+    )
 
 
 def _escape_markdown(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import asyncio
 import gzip
-import logging
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import BinaryIO
@@ -14,18 +13,18 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.websockets import WebSocket
 
+from elbo_lab.hosting import registry
 from elbo_lab.runs import presence
-from elbo_lab.shell import assets, registry
+from elbo_lab.shell import assets
 from elbo_lab.shell.seats import Seats
 from elbo_lab.ui import channel
-from elbo_lab.ui.view import Lane, RefusalError, View
+from elbo_lab.ui.view import Lane, View
 
 MOST_BYTES = 24 * 2**20  # of a request without a file: a graph's text, typed and twice kept
 BULKY_BYTES = 50_000
 THREADS = {Lane.QUICK: 4, Lane.DRAWING: 2, Lane.BULKY: 1, Lane.MODEL: 2, Lane.WAITING: 48}
-UNSEATED, OUTDATED = 409, 426
+OUTDATED = 426
 
-log = logging.getLogger(__name__)
 seats = Seats()
 _lanes = {lane: ThreadPoolExecutor(count, lane.name.lower()) for lane, count in THREADS.items()}
 
@@ -64,36 +63,22 @@ async def exchange(http: Request) -> Response:
 async def _answer(kind: type[View], http: Request, text: bytes, file: BinaryIO | None) -> Response:
     request = channel.Request.model_validate_json(text)
     seat = channel.Seat() if kind.pure else seats.find(request.tab, request.seat, kind.name)
-    if seat.view is None and request.kept is None:
-        return PlainTextResponse("Send what the browser has kept.", UNSEATED)
     sender = http.client.host if http.client else ""
 
     def work() -> Response:
-        events = channel.read_events(kind, request, file.read() if file else b"")
-        try:
-            with seat.lock:
-                view = channel.catch_up(kind, seat, request, events, sender)
-                if key := http.query_params.get("file"):
-                    return _download(view, key)
-                scene = channel.reply(view, seat)
-        except RefusalError as refusal:
-            return PlainTextResponse(str(refusal), 422)
-        except Exception:
-            log.exception("%s failed", kind.name)
-            return PlainTextResponse(channel.APOLOGY, 500)
-        headers = {"Content-Encoding": "gzip"}
-        return Response(_packed(scene), headers=headers, media_type="application/json")
+        upload, key = file.read() if file else b"", http.query_params.get("file", "")
+        answer = channel.answer(kind, seat, request, upload, key, sender)
+        content, headers = answer.content, {"Content-Encoding": "identity"}
+        if answer.file_name:
+            headers["X-File-Name"] = quote(answer.file_name)
+        elif answer.status == 200:
+            content, headers["Content-Encoding"] = _packed(content), "gzip"
+        return Response(content, answer.status, headers, answer.media_type)
 
     lane = (seat.view or kind).lane
     if lane is Lane.QUICK and (file or len(text) > BULKY_BYTES):
         lane = Lane.BULKY
     return await asyncio.get_running_loop().run_in_executor(_lanes[lane], work)
-
-
-def _download(view: View, key: str) -> Response:
-    file = view.file(key)
-    headers = {"X-File-Name": quote(file.name), "Content-Encoding": "identity"}
-    return Response(file.content, headers=headers, media_type=file.media_type)
 
 
 @lru_cache(maxsize=8)

@@ -23,8 +23,9 @@ from elbo_lab.ui.parts import Part
 from elbo_lab.ui.view import Link, Poll, RefusalError, View, Visit
 from vae_core.notation import Notation
 
-APOLOGY = "Something went wrong on our side, and the server's log says what. Try reloading."
+APOLOGY = "Something went wrong on our side, and the log says what. Try reloading."
 MOST_EVENTS = 100  # in one request
+UNSEATED = 409
 
 Token = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 log = logging.getLogger(__name__)
@@ -68,6 +69,43 @@ class Seat:
     figure: Trim | None = None
     notices: list[tuple[int, str]] = field(default_factory=list)  # kept for a repeated request
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A `Reply`, a file or a refusal, with a status as in HTTP."""
+
+    status: int
+    content: bytes
+    media_type: str = "text/plain"
+    file_name: str = ""
+
+
+def answer(
+    kind: type[View],
+    seat: Seat,
+    request: Request,
+    upload: bytes = b"",
+    file_key: str = "",
+    sender: str = "",
+) -> Answer:
+    """All that a host has to call. With `file_key`, it gives that download and not a scene."""
+    if seat.view is None and request.kept is None:
+        return Answer(UNSEATED, b"Send what the browser has kept.")
+    events = read_events(kind, request, upload)
+    try:
+        with seat.lock:
+            view = catch_up(kind, seat, request, events, sender)
+            if not file_key:
+                return Answer(200, reply(view, seat), "application/json")
+            file = view.file(file_key)
+        content = file.content.encode() if isinstance(file.content, str) else file.content
+        return Answer(200, content, file.media_type, file.name)
+    except RefusalError as refusal:
+        return Answer(422, str(refusal).encode())
+    except Exception:
+        log.exception("%s failed", kind.name)
+        return Answer(500, APOLOGY.encode())
 
 
 @cache

@@ -93,7 +93,7 @@ class View(ABC):
     """Opened from a link, changed by events, and drawn from its scene."""
 
     name: ClassVar[str]
-    """Its name in addresses and in the browser's storage, and its key in `shell.registry`."""
+    """Its name in addresses and in the browser's storage, and its key in `hosting.registry`."""
     events: ClassVar[Sequence[type[Event]]] = (Arrive, Set, Press, Tick, Upload)
     pure: ClassVar[bool] = True
     """Whether its link and what the browser keeps say all. Then the server holds nothing."""

@@ -14,7 +14,8 @@ FILES = {
     for file in (ROOT / package).rglob("*.py")
 }
 LAYERS = [  # each may import only those after it
-    *("pages", "elbo_lab.__main__", "elbo_lab.cli", "elbo_lab.shell", "elbo_lab.views"),
+    *("pages", "elbo_lab.__main__", "elbo_lab.cli", "elbo_lab.shell", "elbo_lab.export"),
+    *("elbo_lab.hosting", "elbo_lab.views"),
     *("elbo_lab.runs", "elbo_lab.ui", "elbo_lab.course", "elbo_lab.practice", "elbo_lab.site"),
 ]
 OLDER = {

@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 
 from elbo_lab import course
-from elbo_lab.shell import proofs, registry
+from elbo_lab.hosting import proofs, registry
 from elbo_lab.site import ROOT
 from elbo_lab.ui.notes import document
 from elbo_lab.ui.prose import Formulas

@@ -9,8 +9,8 @@ import pytest
 
 from elbo_lab import cli, course
 from elbo_lab.course import file
+from elbo_lab.hosting import registry
 from elbo_lab.practice.sets import Series
-from elbo_lab.shell import registry
 from elbo_lab.site import PACKAGE, PAGES
 from elbo_lab.ui.lesson import Lesson
 from tests.views.tab import Tab

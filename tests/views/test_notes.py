@@ -6,8 +6,8 @@ import pytest
 
 from elbo_lab import cli, course
 from elbo_lab.course import file
+from elbo_lab.hosting import proofs, registry
 from elbo_lab.runs.desk import Desk
-from elbo_lab.shell import proofs, registry
 from elbo_lab.ui.events import Set
 from elbo_lab.ui.nested import Trim
 from elbo_lab.ui.notes import document, targets

@@ -19,7 +19,7 @@ from elbo_lab.views.train import choices, own_table, presenting, sections, timel
 from elbo_lab.views.train.bench import Bench, NoRoomError, card, preview_recipe
 from elbo_lab.views.train.board import board
 from elbo_lab.views.train.showing import Showing, showing
-from elbo_lab.views.train.watch import WatchView as WatchView  # for shell.registry to find
+from elbo_lab.views.train.watch import WatchView as WatchView  # for hosting.registry to find
 from vae_core.errors import SettingsError
 from vae_core.settings import FIELDS, Settings, suggested_epochs
 

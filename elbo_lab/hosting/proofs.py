@@ -3,7 +3,7 @@
 from functools import cache
 
 from elbo_lab import course
-from elbo_lab.shell import registry
+from elbo_lab.hosting import registry
 from elbo_lab.ui.notes import document
 
 

@@ -1,13 +1,13 @@
-"""Finds a view by its name. It is imported on first use, since one of them brings torch."""
+"""Finds a view of this course by its name, and tries out figures."""
 
-import importlib
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from elbo_lab import course
+from elbo_lab import course, views
 from elbo_lab.site import PAGES
 from elbo_lab.ui import nested
 from elbo_lab.ui.notes import document
 from elbo_lab.ui.view import Link, View, Visit
+from elbo_lab.views.notes.slides import deck
 from elbo_lab.views.notes.view import NotesView
 
 NESTED = {"watch": "train"}
@@ -28,28 +28,19 @@ def load(name: str) -> type[View] | None:
     ours = course.current()
     for notes in ours.notes:
         if name == f"notes.{notes.name}":
-            return _loaded.setdefault(name, NotesView.of(notes, proofread))
+            return _loaded.setdefault(name, NotesView.of(name, partial(deck, notes, proofread)))
     page = NESTED.get(name, name)
     in_figures = (each.view for notes in ours.notes for _, each in document.read(notes).figures)
     if page not in PAGES or not (page in ours.pages or page in in_figures):
         return None
-    _loaded.update(_views_of(page))
+    _loaded.update(views.of_page(page))
     return _loaded.get(name)
-
-
-def _views_of(page: str) -> dict[str, type[View]]:
-    module = importlib.import_module(f"elbo_lab.views.{page.replace('-', '_')}.view")
-    return {
-        found.name: found
-        for found in vars(module).values()
-        if isinstance(found, type) and issubclass(found, View) and "name" in vars(found)
-    }
 
 
 @lru_cache(maxsize=2000)
 def proofread(page: str, query: str, trim: nested.Trim) -> list[str]:
     """What is wrong with a figure. Its view is opened, as a reader's browser would open it."""
-    view = _views_of(page)[page](Visit(figure=trim.name))
+    view = views.of_page(page)[page](Visit(figure=trim.name))
     faults = view.proofread(Link(query))
     if asked := {*trim.hide, *trim.reveal}:
         known = sorted(view.names())

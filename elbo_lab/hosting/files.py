@@ -1,0 +1,28 @@
+"""Our scripts, styles and font, by the names that the browser knows them by."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from elbo_lab.site import PACKAGE
+from elbo_lab.ui import palette
+
+Read = Callable[[], bytes]
+ICON = Path(__file__).with_name("icon.svg").read_text("utf-8")
+
+
+def within(folder: Path, *patterns: str) -> dict[str, Read]:
+    found = sorted(file for pattern in patterns for file in folder.glob(pattern))
+    return {file.relative_to(folder).as_posix(): file.read_bytes for file in found}
+
+
+def _stylesheet() -> bytes:
+    """The kit's styles, and then each view's, which hold only within that view."""
+    sheets = [palette.stylesheet()]
+    sheets += [file.read_text("utf-8") for file in sorted(PACKAGE.glob("ui/**/*.css"))]
+    for file in sorted(PACKAGE.glob("views/*/*.css")):
+        name = file.parent.name.replace("_", "-")
+        sheets.append(f'.lab-view[data-view="{name}"] {{\n{file.read_text("utf-8")}}}\n')
+    return "".join(sheets).encode()
+
+
+OURS = within(PACKAGE, "ui/**/*.js", "ui/fonts/*.woff2", "views/**/*.js") | {"all.css": _stylesheet}
