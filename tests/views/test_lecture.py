@@ -10,7 +10,7 @@ from elbo_lab import course
 from elbo_lab.hosting import proofs, registry
 from elbo_lab.site import ROOT
 from elbo_lab.ui.notes import document
-from elbo_lab.ui.prose import Formulas
+from elbo_lab.ui.typesetting import Formulas
 from tests.views.tab import Tab
 from tests.views.test_notation import strays
 

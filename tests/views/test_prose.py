@@ -3,7 +3,8 @@ import re
 import pytest
 
 from elbo_lab.site import PACKAGE
-from elbo_lab.ui.prose import Prose, formula
+from elbo_lab.ui.prose import Prose
+from elbo_lab.ui.typesetting import formula
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from markdown_it.token import Token
 from elbo_lab import course
 from elbo_lab.course.schema import hint
 from elbo_lab.site import PAGES
-from elbo_lab.ui import prose
+from elbo_lab.ui import typesetting
 from elbo_lab.ui.nested import Nested
 from elbo_lab.ui.notes import targets
 from elbo_lab.ui.notes.syntax import PARSER, plain, without_comments
@@ -144,7 +144,7 @@ class _Reader:
 
     def __init__(self, name: str) -> None:
         self.document, self._name = Document(), name
-        self._formula = prose.Formulas()
+        self._formula = typesetting.Formulas()
         self._used = Counter(["title"])
         self._headings_linked: list[tuple[int, str]] = []
 

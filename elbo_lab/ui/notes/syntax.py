@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from elbo_lab.ui import prose
+from elbo_lab.ui import typesetting
 
 MOST_FORMULA_LINES = 200
 _WIKI = re.compile(r"(!?)\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
@@ -167,7 +167,7 @@ def _number_lines(state: StateCore) -> None:
 
 
 def _parser() -> MarkdownIt:
-    parser = prose.markdown().use(front_matter_plugin).use(footnote_plugin)
+    parser = typesetting.markdown().use(front_matter_plugin).use(footnote_plugin)
     parser.inline.ruler.before("link", "habits", _habits)
     parser.inline.ruler.before("escape", "latex", _latex)
     parser.block.ruler.at("math_block", _displayed, {"alt": ["paragraph", "blockquote", "list"]})
