@@ -9,11 +9,13 @@ r"""A typed number, or the sum that leads to it, read as a mathematician would r
     product = signed (("*" | "/") signed | power)*
     signed  = ("+" | "-") signed | power
     power   = atom ("^" signed)?
-    atom    = number | "inf" | "(" sum ")" | "frac" atom atom | ("ln" | "sqrt") argument
+    atom    = number | "inf" | "pi" | "e" | "(" sum ")"
+            | "frac" atom atom | ("ln" | "sqrt") argument
 """
 
 import math
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -23,9 +25,10 @@ MAX_LENGTH = 1000
 MAX_DEPTH = 30
 
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
-TOKEN = re.compile(rf"{NUMBER}|ln|log|sqrt|frac|inf|[a-z]+|\S")
+TOKEN = re.compile(rf"{NUMBER}|ln|log|sqrt|frac|inf|pi|[a-z]+|\S")
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 FUNCTIONS = ("ln", "log", "sqrt")
+CONSTANTS = {"pi": math.pi, "e": math.e}
 NAME = re.compile(r"[^\d+*/<>!-]*")  # a left side such as KL(q‖p), and not such as −ELBO
 EXAMPLES = "Type a number or a sum, such as 0.25, ln(2) + 1/8 or inf."
 
@@ -43,7 +46,7 @@ def read(typed: str) -> Reading:
     if len(typed) > MAX_LENGTH:
         raise ValueError(f"An answer can be up to {MAX_LENGTH} characters long.")
     *earlier, last = [side for side in plain(typed).split("=") if side.strip()] or [""]
-    if earlier and not re.search(r"\d|inf", last):  # as in 0.82 = KL
+    if earlier and not (re.search(r"\d|inf", last) or _has_value(last)):  # as in 0.82 = KL
         last, earlier = earlier[-1], [*earlier[:-1], last]
     reading = _Parser(last).whole()
     if re.search(r"log\([\d.]+,(2|10)\)", typed):
@@ -136,6 +139,9 @@ class _Parser:
             )
         if re.fullmatch(NUMBER, after):
             self.doubt = _two_ways(f"(…){after}", f"(…) * {after}", f"(…)^{after}")
+        if after == "e" and re.fullmatch(NUMBER, before) and self.peek() in ("+", "-"):
+            sign = self.peek()
+            self.doubt = _two_ways(f"{before} e{sign}…", f"{before}e{sign}…", f"{before}*e{sign}…")
         return value
 
     def signed(self, weight: float | None = None) -> float:
@@ -163,6 +169,8 @@ class _Parser:
     def atom(self, weight: float | None = None) -> float:
         if self.at_number() or self.peek() == "inf":
             return float(self.next())
+        if self.peek() in CONSTANTS:
+            return CONSTANTS[self.next()]
         if self.peek() in CLOSING:
             closing = CLOSING[self.next()]
             value = self.sum()
@@ -171,7 +179,7 @@ class _Parser:
         if self.take("frac"):
             return self.divided(self.braced(), self.braced())
         if self.take("sqrt"):
-            value = self.atom() if self.peek() in ("(", "{") else self.number()
+            value = self.atom() if self.peek() in ("(", "{") else self.run_on("sqrt", self.number)
             return math.sqrt(value) if value >= 0 else math.nan
         if self.peek() in ("ln", "log"):
             return self.logarithm(weight)
@@ -209,7 +217,7 @@ class _Parser:
     def bare_argument(self, weight: float | None) -> float:
         """ln 1.5² is ln(1.5²), and p ln p/q is p ln(p/q). Elsewhere its end may be unclear."""
         start = self.place
-        value = self.power()
+        value = self.run_on("ln", self.power)
         first, sign = self.since(start), self.peek()
         if sign in CLOSING:
             self.doubt = _two_ways(f"ln {first}(…)", f"ln({first} * (…))", f"ln({first}) * (…)")
@@ -230,6 +238,17 @@ class _Parser:
             return self.divided(value, self.power())
         return value
 
+    def run_on(self, function: str, first: Callable[[], float]) -> float:
+        """ln 2π is usually ln(2π)."""
+        start, value = self.place, first()
+        while self.peek() in CONSTANTS:
+            a, b = self.since(start), self.peek()
+            self.doubt = _two_ways(
+                f"{function} {a} {b}", f"{function}({a} {b})", f"{function}({a}) * {b}"
+            )
+            value *= self.power()
+        return value
+
     def divided(self, top: float, bottom: float) -> float:
         """ln(p/0) is infinite, as in a KL. Outside a logarithm nothing is divided by 0."""
         return top * math.inf if not bottom and self.open_logarithms else top / bottom
@@ -240,7 +259,7 @@ class _Parser:
         return self.atom()
 
     def number(self) -> float:
-        if not self.at_number():
+        if not (self.at_number() or self.peek() in CONSTANTS):
             raise self.unreadable()
         return self.atom()
 
@@ -264,7 +283,7 @@ class _Parser:
         return bool(re.fullmatch(NUMBER, self.peek(ahead)))
 
     def at_factor(self) -> bool:
-        return self.at_number() or self.peek() in (*CLOSING, *FUNCTIONS, "frac")
+        return self.at_number() or self.peek() in (*CLOSING, *FUNCTIONS, *CONSTANTS, "frac")
 
     def since(self, start: int) -> str:
         """The text of the tokens that were read from `start` on."""

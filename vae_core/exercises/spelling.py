@@ -20,7 +20,8 @@ SPELLINGS = (
     (r"~", " "),
     (r"[−–—‐‒]|\b(?:minus|negative)\b", "-"),
     (r"\*\*", "^"),
-    (r"\\(?:cdot|times|ast)|[×⋅∙•∗]|(?<![a-z])x(?=\s*(?:[\d.(-]|ln|log))", "*"),
+    (r"π|\\pi", " pi "),
+    (r"\\(?:cdot|times|ast)|[×⋅∙•∗]|(?<![a-z])x(?=\s*(?:[\d.(-]|ln|log|pi))", "*"),
     (r"\\div|[÷⁄∕]", "/"),
     (r"\\(?=[{}])", ""),
     # Numbers. No answer reaches a thousand, so a comma is a decimal comma.
