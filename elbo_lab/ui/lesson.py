@@ -65,7 +65,8 @@ class Lesson(Form):
 
     def scene(self) -> Scene:
         title, titles, self._poll = self[self.section], list(self.sections), None
-        menus = aside(bar(self.control(self.section), links.SHARE, style="apart"))
+        tabs = self.control(self.section) if len(titles) > 1 else Box([])
+        menus = aside(bar(tabs, links.SHARE, style="apart"))
         parts = [menus, Box(self.sections[title](self))]
         for following in titles[titles.index(title) + 1 :][:1]:
             go_on = Set(self.section_key, following)

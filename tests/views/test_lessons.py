@@ -6,6 +6,8 @@ from urllib.parse import urlencode
 import pytest
 
 from elbo_lab.ui.events import Press, Set, Tick
+from elbo_lab.ui.lesson import Lesson
+from elbo_lab.ui.parts import Text
 from elbo_lab.ui.readouts import number
 from elbo_lab.views.elbo.view import Elbo
 from elbo_lab.views.kl.view import Divergence
@@ -188,6 +190,12 @@ def test_the_optimiser_ends_within_reach_of_the_sliders(decoder, o, w):
     for slider in tab.parts("Slider"):
         assert slider.low <= slider.value <= slider.high
     assert re.search("gap is closed" if decoder == "Linear" else "best Gaussian|best q", tab.text)
+
+
+def test_a_lesson_of_one_section_has_no_tabs():
+    sections = {"Only": lambda lesson: [Text("Its text")]}
+    tab = Tab(type("Short", (Lesson,), {"name": "kl", "section_key": "v", "sections": sections}))
+    assert "Its text" in tab.text and "Share" in tab.text and not tab.parts("Choice")
 
 
 def test_every_line_of_the_derivation_has_the_same_total():
