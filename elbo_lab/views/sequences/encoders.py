@@ -1,10 +1,10 @@
 """Five encoders race towards the exact log-likelihood of a linear-Gaussian model."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from elbo_lab.runs.desk import Desk, service, status
 from elbo_lab.runs.job import Recipe
 from elbo_lab.runs.sequences.frames import EncodersFrame
 from elbo_lab.ui import palette
@@ -13,19 +13,15 @@ from elbo_lab.ui.charts import Chart, figure
 from elbo_lab.ui.controls import Slider
 from elbo_lab.ui.form import Form
 from elbo_lab.ui.lesson import Seed
-from elbo_lab.ui.parts import Html, Part, Text, row, stack
+from elbo_lab.ui.parts import Html, Part, row, stack
 from elbo_lab.ui.prose import Prose
 from elbo_lab.ui.readouts import number
-from elbo_lab.ui.view import Link
 from elbo_lab.views.sequences import bands, gap_table
 from vae_core.sequences.families import FAMILIES, Family, smallest_gap
 from vae_core.sequences.kalman import expected_log_likelihood
 from vae_core.sequences.linear_gaussian import RANGES, LinearChain
 
-SLOT = "encoders"
-JOB = "elbo_lab.runs.sequences.jobs:EncodersJob"
 USUAL = LinearChain()
-CLEARED = "A new model needs new encoders. Press Start to train them."
 SLIDERS = [
     Slider(name, label, getattr(USUAL, name), *RANGES[name], step)
     for name, label, step in (
@@ -39,38 +35,31 @@ SEED = Seed("sequence")
 prose = Prose(__file__)
 
 
-def recipe(form: Form, desk: Desk) -> Recipe:
-    """The run for the model on the sliders. One that was fitted to another model is dropped."""
-    persistence, transition_noise, observation_noise = (form[each] for each in SLIDERS)
-    wanted = Recipe(JOB, {"model": LinearChain(persistence, transition_noise, observation_noise)})
-    if any(run.recipe != wanted for run in desk.runs(SLOT)):
-        service().remove(desk.visitor, SLOT)
-        form.notices.append(CLEARED)
-    return wanted
+def model_of(form: Form) -> LinearChain:
+    return LinearChain(form[SLIDERS[0]], form[SLIDERS[1]], form[SLIDERS[2]])
 
 
-def recall_model(form: Form, desk: Desk, link: Link) -> None:
-    """A link to another section that names no model leaves the trained one on the sliders."""
-    if not any(slider.key in link for slider in SLIDERS):
-        for run in desk.runs(SLOT):
-            for slider in SLIDERS:
-                form[slider] = getattr(run.recipe.options["model"], slider.key)
+def set_model(form: Form, model: LinearChain) -> None:
+    for slider in SLIDERS:
+        form[slider] = getattr(model, slider.key)
 
 
-def show(form: Form, desk: Desk) -> list[Part]:
-    model: LinearChain = recipe(form, desk).options["model"]
-    service().preview(Recipe(JOB, {"model": USUAL}))  # so that a worker is warm by Start
-    run = desk.visitor.runs.get(SLOT)
-    frame: EncodersFrame | None = run.frame if run else None
+def recipe(model: LinearChain) -> Recipe:
+    return Recipe("elbo_lab.runs.sequences.jobs:EncodersJob", {"model": model})
+
+
+def show(
+    form: Form, frame: EncodersFrame | None, controls: Sequence[Part], remarks: Sequence[Part]
+) -> list[Part]:
+    model = model_of(form)
     log_evidence, smallest = _solved(model)
-    buttons = stack(desk.buttons(SLOT), Text(status(run), "caption", "status"))
     sliders = row(*map(form.control, SLIDERS), style="controls")
     table = Html(gap_table.table(frame.gaps if frame else None, smallest))
     one_sequence = bands.show(model, form[SEED], frame.encoders if frame else None)
     return [
         prose("encoders"),
-        row(buttons, sliders, widths=(1, 2)),
-        *desk.trouble(SLOT),
+        row(stack(*controls), sliders, widths=(1, 2)),
+        *remarks,
         row(_curves(frame, log_evidence, smallest), table, widths=(5, 6)),
         stack(prose("bands"), *one_sequence, SEED.controls(form), key="bands"),
         prose.notes("encoders notes", length=model.length),

@@ -1,11 +1,11 @@
 """A sequential VAE learns a swinging pendulum from its frames, and forecasts how it goes on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from elbo_lab.runs.desk import Desk, status
 from elbo_lab.runs.job import Recipe
 from elbo_lab.runs.sequences.frames import PendulumFrame
 from elbo_lab.ui import palette
@@ -13,36 +13,35 @@ from elbo_lab.ui.charts import figure
 from elbo_lab.ui.controls import Choice
 from elbo_lab.ui.curves import RunCurves, training_curves
 from elbo_lab.ui.form import Form
-from elbo_lab.ui.parts import Part, Text, bar, row, stack
+from elbo_lab.ui.parts import Part, bar, row, stack
 from elbo_lab.ui.prose import Prose
 from elbo_lab.ui.readouts import equation, number, reading
 from elbo_lab.views.sequences import strips
 from vae_core.sequences.pendulum import SEEN, TEST_FILMS, ForecastErrors
 
-SLOT = "pendulum"
 FILM = Choice("film", "Test film", "1", ("1", "2", "3", "4", "5", "6"))
 RECIPE = Recipe("elbo_lab.runs.sequences.jobs:PendulumJob", {"films_shown": len(FILM.options)})
 
 prose = Prose(__file__)
 
 
-def recipe(form: Form, desk: Desk) -> Recipe:
-    return RECIPE
-
-
-def show(form: Form, desk: Desk) -> list[Part]:
-    run, film = desk.visitor.runs.get(SLOT), FILM.options.index(form[FILM])
-    frame: PendulumFrame | None = (run and run.frame) or desk.preview(RECIPE)
+def show(
+    form: Form,
+    frame: PendulumFrame | None,
+    controls: Sequence[Part],
+    remarks: Sequence[Part],
+    revision: int = 0,
+) -> list[Part]:
+    film, (buttons, status) = FILM.options.index(form[FILM]), controls
     forecast = stack(
         _errors(frame.errors if frame else None),
         strips.strips(film, frame.films[film] if frame else None),
         _trajectory(frame.states[film] if frame else np.empty((0, 0), np.float32)),
     )
-    state = Text(status(run), "caption", "status")
     return [
-        bar(desk.buttons(SLOT), form.control(FILM), state, style="middle spaced film"),
-        *desk.trouble(SLOT),
-        row(_curves(frame, run.id if run else -1), forecast, widths=(2, 3)),
+        bar(buttons, form.control(FILM), status, style="middle spaced film"),
+        *remarks,
+        row(_curves(frame, revision), forecast, widths=(2, 3)),
         prose.notes("pendulum notes", seen=SEEN, films=TEST_FILMS),
     ]
 

@@ -1,0 +1,43 @@
+"""The two runs, trained at export by the jobs that train them live."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import torch
+
+from elbo_lab.runs.sequences.frames import PendulumFrame
+from elbo_lab.ui.view import Link, Visit
+from elbo_lab.views.sequences import encoders, pendulum
+from elbo_lab.views.sequences.recorded import INDEX, RecordedSequences, Replay
+from vae_core.sequences.linear_gaussian import LinearChain
+
+STEPS = {0, 1, 2, 3, 5, 10, 20, 50, *range(100, 1000, 100), *range(1000, 3000, 250)}
+"""Those that are kept, besides the last."""
+
+
+def record(queries: Sequence[str]) -> Iterator[tuple[str, object]]:
+    torch.set_num_threads(1)  # as in a worker, so that sums round the same way
+    replays = []
+    for number, model in enumerate(dict.fromkeys([None, *map(_model, ["", *queries])])):
+        job = (encoders.recipe(model) if model else pendulum.RECIPE).build()
+        frames, step = [job.frame()], 0
+        while not job.finished:
+            job.step()
+            step += 1
+            if step in STEPS or job.finished:
+                frames.append(job.frame())
+        replays.append(Replay(f"sequences/{number}", model, last=len(frames) - 1))
+        for place, frame in enumerate(frames):
+            yield f"sequences/{number}/{place}", frame if model else _in_256_greys(frame)
+    yield INDEX, replays
+
+
+def _model(query: str) -> LinearChain:
+    view = RecordedSequences(Visit())
+    view.follow(Link(query))
+    return encoders.model_of(view)
+
+
+def _in_256_greys(frame: PendulumFrame) -> PendulumFrame:
+    """The strips show no more, and the rest would not compress."""
+    return replace(frame, films=((255 * frame.films).round() / 255).astype("float32"))
