@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from elbo_lab.ui import recordings
+from elbo_lab.ui import prose, recordings
 from elbo_lab.views.sequences import recording
 from elbo_lab.views.sequences.recorded import RecordedSequences
 from elbo_lab.views.sequences.view import Sequences
@@ -24,6 +24,7 @@ def files():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Ascent, "finished", property(lambda ascent: ascent.steps >= 7))
         files = {name: pickle.dumps(value) for name, value in recording.record([FIGURE, "t=2"])}
+        files["prose"] = pickle.dumps({"views/sequences": prose.passages("views/sequences")})
         patch.setattr(recordings, "source", files.__getitem__)
         recordings.load.cache_clear()
         yield files
@@ -94,7 +95,8 @@ def test_the_python_on_the_page_prints_its_numbers(query, digits, capsys):
 def test_it_plays_without_what_a_browser_lacks(files):
     script = f"""
 import pickle, sys
-sys.modules.update(dict.fromkeys("torch PIL safetensors pygraphviz psutil streamlit".split()))
+lacking = "torch PIL safetensors pygraphviz psutil streamlit math_core markdown_it"
+sys.modules.update(dict.fromkeys(lacking.split()))
 from elbo_lab.ui import recordings
 from elbo_lab.views.sequences.recorded import RecordedSequences
 from tests.views.tab import Tab
