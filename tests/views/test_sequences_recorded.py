@@ -66,11 +66,11 @@ def test_the_buttons_replay_a_run():
     tab = Tab(RecordedSequences, ENCODERS).press("Start")
     assert step(tab) == 0
     assert step(tab.tick().tick().press("Pause")) == 2 and not tab.reply.poll
-    assert step(tab.press("Step")) == 3
+    assert step(tab.press("Step")) == 5
     assert not tab.press("Start").set("Section", "Pendulum").reply.poll and step(tab) == 7
-    assert step(tab.set("Section", "Five encoders")) == 3
+    assert step(tab.set("Section", "Five encoders")) == 5
     assert step(tab.press("Start").finish()) == 7
-    assert step(tab.press("Reset")) == 0
+    assert [step(tab.press(label)) for label in ("Step", "Step", "Reset")] == [0, 1, 0]
 
 
 def test_another_model_shows_what_is_exact_and_leads_to_the_nearest_recording():

@@ -56,7 +56,7 @@ class RecordedSequences(Lesson):
             case Press("pause"):
                 playing = False
             case Press("step"):
-                place, playing = min(place + 1, replay.last), False
+                place, playing = (place + 1) % (replay.last + 1), False
             case Press("reset"):
                 place, playing = 0, False
             case Tick() if playing:
@@ -101,15 +101,14 @@ class RecordedSequences(Lesson):
     def _at(self, replay: Replay) -> tuple[Frame, list[Part], list[Part]]:
         """Where it stands: its frame, its controls and a remark."""
         place, playing = self._place(replay), self._playing == replay
-        ended = place == replay.last
         buttons = bar(
             Button("Start", Press("start"), primary=True, enabled=not playing, hands_on=True),
             Button("Pause", Press("pause"), enabled=playing, hands_on=True),
-            Button("Step", Press("step"), enabled=not ended, hands_on=True),
+            Button("Step", Press("step")),
             Button("Reset", Press("reset"), enabled=place > 0, hands_on=True),
         )
-        state = "Replaying" if playing else "Trained: Start replays it" if ended else "Paused"
-        controls = [buttons, Text(state, "caption", "status")]
+        at_rest = "Recorded: Start replays it" if place == replay.last else "Paused"
+        controls = [buttons, Text("Replaying" if playing else at_rest, "caption", "status")]
         return recordings.load(f"{replay.name}/{place}"), controls, [self._note(RECORDED)]
 
     def _note(self, what: str) -> Part:

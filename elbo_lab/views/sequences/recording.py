@@ -11,7 +11,7 @@ from elbo_lab.views.sequences import encoders, pendulum
 from elbo_lab.views.sequences.recorded import INDEX, RecordedSequences, Replay
 from vae_core.sequences.linear_gaussian import LinearChain
 
-STEPS = {0, 1, 2, 3, 5, 10, 20, 50, *range(100, 1000, 100), *range(1000, 3000, 250)}
+STEPS = {0, 1, 2, 5, 10, 20, *range(50, 750, 50), *range(750, 3000, 250)}
 """Those that are kept, besides the last."""
 
 
