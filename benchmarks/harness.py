@@ -20,8 +20,9 @@ from elbo_lab.site import ROOT
 
 RELEASED = "e7898e9"
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # past any proxy
-IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
+IDLE = "[data-testid=stApp][data-test-script-state=notRunning], body[data-version]"
 UNFINISHED = """[data-testid=stSkeleton], .lab-plot:empty, .lab-view[data-busy],
+    #text, #view:empty, body[aria-busy=true],
     [class*=st-key-view-]:not(:has(.lab-view)),
     .lab-picture[aria-busy=true], [class*=st-key-picture-]:not(:has(.lab-picture))"""
 """What a page has while it is being drawn. The last line is for the released pages."""
@@ -49,6 +50,8 @@ class Server:
     port: int
     process: subprocess.Popen[bytes]
     log_file: Path
+    files: Path | None = None
+    """Those of an exported site."""
 
     def log(self) -> str:
         return self.log_file.read_text("utf-8")
@@ -80,18 +83,36 @@ def serve(
 ) -> Iterator[Server]:
     """Serve the app on loopback, from an empty folder, under the sub-path `base`."""
     port = port or free_port()
+    command = [*command, f"--server.port={port}", f"--server.baseUrlPath={base}", *flags]
+    with _running(command, env, port, base, "_stcore/health") as server:
+        yield server
+
+
+@contextmanager
+def serve_exported(*flags: str, env: Mapping[str, str] | None = None) -> Iterator[Server]:
+    """Export the course, and serve it from a sub-path of the plainest of file servers."""
+    base, port = "~ada/course", free_port()
+    with tempfile.TemporaryDirectory() as root:
+        export = [sys.executable, "-m", "elbo_lab", "export", f"{root}/{base}", *flags]
+        subprocess.run(export, env={**os.environ, **(env or {})}, cwd=root, check=True)
+        command = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", root, str(port)]
+        with _running(command, env, port, base, "") as server:
+            server.files = Path(root, base)
+            yield server
+
+
+@contextmanager
+def _running(
+    command: Sequence[str], env: Mapping[str, str] | None, port: int, base: str, health: str
+) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
         process = subprocess.Popen(
-            [*command, f"--server.port={port}", f"--server.baseUrlPath={base}", *flags],
-            env={**os.environ, **(env or {})},
-            cwd=folder,
-            stdout=log,
-            stderr=log,
+            command, env={**os.environ, **(env or {})}, cwd=folder, stdout=log, stderr=log
         )
         url = f"http://localhost:{port}/{base}".rstrip("/")
         server = Server(url, port, process, Path(log.name))
         try:
-            if not wait_for(f"{url}/_stcore/health", process):
+            if not wait_for(f"{url}/{health}", process):
                 raise RuntimeError(f"The server did not start:\n{server.log()}")
             yield server
         finally:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.engines import ENGINES
-from benchmarks.harness import chromium, serve, settle
+from benchmarks.harness import chromium, serve, serve_exported, settle
 
 
 class Screen(NamedTuple):
@@ -78,13 +78,14 @@ def main() -> None:
     parser.add_argument("--themes", nargs="+", choices=["light", "dark"], default=["light"])
     parser.add_argument("--press", help="a button to press first, where the page has it")
     parser.add_argument("--wait", type=float, default=1, help="seconds before the screenshot")
+    parser.add_argument("--exported", action="store_true", help="the static site, not the app")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     take, suffix = in_chromium, ""
     if options.browser in ENGINES:
         take, suffix = in_another, f"-{options.browser}"
 
-    with serve() as server:
+    with (serve_exported if options.exported else serve)() as server:
         for screen, theme in itertools.product(options.screens, options.themes):
             shots = {}
             for path in options.pages:

@@ -9,6 +9,7 @@ from elbo_lab.site import ROOT
 
 COMMANDS = {
     "new": "copy the lecture and a course file into a folder, to edit",
+    "export": "write the course as a site that needs no server",
     "graph": "factorize, question or convert a graph file",
     "train": "train a VAE without a browser",
     "exercises": "write a practice sheet and its answer key",

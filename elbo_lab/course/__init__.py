@@ -19,6 +19,8 @@ __all__ = ["LECTURE", "Course", "Limits", "Notes", "PracticeSet", "SavedRun", "c
 VARIABLE = "ELBO_LAB_COURSE"
 DEFAULT_FILE = Path("course.toml")
 
+_adopted: Course | None = None
+
 
 def named(file: str | None) -> Course:
     """The course of a command's `--course`, or without one the usual."""
@@ -28,9 +30,18 @@ def named(file: str | None) -> Course:
     return current()
 
 
+def adopt(course: Course) -> None:
+    """An exported site has its course ready read."""
+    global _adopted
+    _adopted = course
+    current.cache_clear()
+
+
 @cache
 def current() -> Course:
     """The course that this server shows. A mistake in its file ends the program, with a message."""
+    if _adopted:
+        return _adopted
     named = os.environ.get(VARIABLE)
     if not named and not DEFAULT_FILE.exists():
         return Course()

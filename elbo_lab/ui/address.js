@@ -1,7 +1,7 @@
 // @ts-check
 // The page's address, which shows the link of its view's last scene.
 
-import { SITE } from "./server.js";
+import { PAGE_END, SITE } from "./server.js";
 
 const FRAMES_OWN = ["embed", "embed_options"];
 const [BURST, WINDOW] = [60, 30_000]; // Safari refuses a page's hundredth write in 30 seconds
@@ -16,9 +16,16 @@ export function read() {
   return query.toString();
 }
 
-/** @param {string | URL} address */
-function framed(address) {
+/** An address such as `./graph?g=A` in full, as this host has it. @param {string} address */
+export function resolve(address) {
   const url = new URL(address, SITE);
+  if (url.href.startsWith(SITE.href) && !/\/$|\.html$/.test(url.pathname)) url.pathname += PAGE_END;
+  return url;
+}
+
+/** @param {string} address */
+function framed(address) {
+  const url = resolve(address);
   for (const [key, value] of new URLSearchParams(location.search)) {
     if (FRAMES_OWN.includes(key)) url.searchParams.append(key, value);
   }

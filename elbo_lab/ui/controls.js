@@ -1,8 +1,8 @@
 // @ts-check
 // Draws controls.py. An input shows the scene's value, unless the visitor is ahead of the scene.
 
+import { resolve } from "./address.js";
 import { html, set, whenChanged, write } from "./dom.js";
-import { SITE } from "./server.js";
 import { secret } from "./storage.js";
 
 /** @typedef {import("./channel.js").Channel} Channel */
@@ -316,7 +316,7 @@ export class Copy extends Control {
   /** @param {Py.ui.Copy} part */
   show({ address, label }) {
     set(this.input, "aria-label", label);
-    this.input.value = new URL(address, SITE).href;
+    this.input.value = resolve(address).href;
   }
 }
 
@@ -324,7 +324,7 @@ export class OwnLink extends Copy {
   show() {
     const { name, link } = this.channel;
     set(this.input, "aria-label", "Link");
-    this.input.value = new URL(`./${name}${link ? `?${link}` : ""}`, SITE).href;
+    this.input.value = resolve(`./${name}${link ? `?${link}` : ""}`).href;
   }
 }
 

@@ -1,9 +1,8 @@
 // @ts-check
 // Draws nested.py.
 
-import { go } from "./address.js";
+import { go, resolve } from "./address.js";
 import { html, set, whenChanged, write } from "./dom.js";
-import { SITE } from "./server.js";
 import { Stage } from "./stage.js";
 
 const NEAR = { rootMargin: "75% 0px", scrollMargin: "75% 0px" }; // the page may scroll within an element
@@ -76,7 +75,7 @@ export class Nested {
 
   point() {
     const query = this.stage?.parts.length ? this.stage.channel.link : this.part?.query;
-    this.page.href = new URL(`${this.part?.view}${query ? `?${query}` : ""}`, SITE).href;
+    this.page.href = resolve(`${this.part?.view}${query ? `?${query}` : ""}`).href;
   }
 
   /** @param {MouseEvent} event */

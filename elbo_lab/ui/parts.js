@@ -1,10 +1,9 @@
 // @ts-check
 // Draws parts.py.
 
-import { go } from "./address.js";
+import { go, resolve } from "./address.js";
 import { html, set, write } from "./dom.js";
 import { Children } from "./drawer.js";
-import { SITE } from "./server.js";
 
 /** @typedef {import("./channel.js").Channel} Channel */
 
@@ -154,7 +153,7 @@ export class PageLink {
 
   /** @param {Py.ui.PageLink} part */
   show({ address, label, note, style }) {
-    set(this.element, "href", new URL(address, SITE).href);
+    set(this.element, "href", resolve(address).href);
     set(this.element, "class", `page-link ${style}`);
     write(this.label, label);
     write(this.note, note);

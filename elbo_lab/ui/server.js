@@ -1,5 +1,6 @@
 // @ts-check
 // The way to shell/relay.py: requests, and a socket by which the server knows that the tab is open.
+// An exported site has export/host.js in this file's place.
 
 import { tabSecret } from "./storage.js";
 
@@ -8,6 +9,13 @@ const PATIENCE = 15_000; // milliseconds before a request counts as lost
 /** The app's own address, under whatever path it is served. */
 export const SITE = new URL("../../../../", import.meta.url);
 export const TAB = tabSecret(SITE);
+/** What follows a page's name in its address. */
+export const PAGE_END = "";
+export const TROUBLE = {
+  "": "",
+  late: "Waiting for the server…",
+  offline: "The server is out of reach. Your changes are kept, and sent when it is back.",
+};
 const VERSION = new URL(import.meta.url).pathname.split("/").at(-3) ?? "";
 
 /** It has a `change` event when the socket closes, and when it is open again. */

@@ -5,12 +5,8 @@ import * as address from "./address.js";
 import { Channel } from "./channel.js";
 import { html, set, write } from "./dom.js";
 import { Children, prepare } from "./drawer.js";
+import { TROUBLE } from "./server.js";
 
-const TROUBLE = {
-  "": "",
-  late: "Waiting for the server…",
-  offline: "The server is out of reach. Your changes are kept, and sent when it is back.",
-};
 const CONTROLS = "button:not([aria-disabled=true]), input:not([type=file], :disabled), select";
 
 const sheet = html("link", { rel: "stylesheet", href: new URL("../all.css", import.meta.url).href });
@@ -140,7 +136,7 @@ const stages = new Map();
 export function mount(parent, name) {
   const known = stages.get(name);
   const stage = known ?? new Stage(name);
-  if (!parent.isConnected || stage.element.parentElement === parent) return;
+  if (!parent.isConnected || stage.element.parentElement === parent) return stage;
   stages.set(name, stage);
   parent.replaceChildren(stage.element);
   stage.path = location.pathname;
@@ -148,6 +144,7 @@ export function mount(parent, name) {
   // An address with nothing in it, or one that we wrote, means "as it was left".
   if (known && ["", stage.written].includes(address.read())) stage.channel.refresh();
   else stage.arrive(address.read());
+  return stage;
 }
 
 addEventListener("popstate", () => {

@@ -7,8 +7,10 @@ it works. So only small jobs run in this process; the rest get their own, and a 
 import subprocess
 import sys
 import threading
+from importlib import import_module
 
 SECONDS = 20
+IN_BROWSER = sys.platform == "emscripten"
 
 _IN_THIS_PROCESS = threading.Lock()
 _OTHER_PROCESSES = threading.Semaphore(2)
@@ -20,6 +22,9 @@ sys.stdout.buffer.write(graph.draw(prog=sys.argv[1], format=sys.argv[2]))
 
 
 def run_here(source: str, program: str, output: str) -> bytes:
+    if IN_BROWSER:  # where the page's worker offers Viz.js, which is Graphviz too
+        return str(import_module("viz").draw(source, program, output)).encode()
+
     import pygraphviz
 
     with _IN_THIS_PROCESS:

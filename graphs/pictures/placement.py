@@ -17,7 +17,8 @@ POINTS_PER_INCH = 72
 
 # Graphviz's work grows steeply with a graph's size: its nodes plus the layers its edges cross.
 SMALL_SIZE = 300  # milliseconds at worst
-LARGEST_SIZE = 8_000  # past this, or past the time limit, a graph gets plain rows
+# Past this, or past the time limit, a graph gets plain rows. A browser has no way to set a limit.
+LARGEST_SIZE = 2_000 if engine.IN_BROWSER else 8_000
 SECONDS = 5
 
 
@@ -103,7 +104,7 @@ def _layout_dot(dag: Dag, widths: dict[str, float], plates: Sequence[Nest]) -> s
 @lru_cache(maxsize=128)
 def _run_dot(source: str, size: int) -> tuple[Point, ...]:
     """The nodes' centres in their order, or nothing if Graphviz gave up."""
-    if size <= SMALL_SIZE:
+    if size <= SMALL_SIZE or engine.IN_BROWSER:
         plain = engine.run_here(source, "dot", "plain")
     else:
         plain = engine.run_apart(source, "dot", "plain", SECONDS) or b""

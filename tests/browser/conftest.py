@@ -17,6 +17,12 @@ def server():
 
 
 @pytest.fixture(scope="session")
+def static_site():
+    with harness.serve_exported() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
 def browser():
     with harness.chromium() as running:
         yield running

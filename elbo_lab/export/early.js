@@ -1,0 +1,19 @@
+// @ts-check
+// Stands in each page's head: it runs before anything shows, and even if the other files are gone.
+
+{
+  const query = new URLSearchParams(location.search);
+  const { classList } = document.documentElement;
+  classList.toggle("embedded", query.get("embed") === "true");
+  const linked = [...query.keys()].some((key) => !key.startsWith("embed"));
+  classList.toggle("linked", linked);
+
+  // A browser may have kept this page from an earlier export, whose files have gone with it.
+  const renew = async () => {
+    const response = await fetch(location.href, { cache: "reload" }).catch(() => null);
+    const text = response?.ok && (await response.text());
+    if (text && !text.includes(`data-version="${document.body.dataset.version}"`)) location.reload();
+  };
+  addEventListener("missing", renew);
+  addEventListener("error", renew, true);
+}

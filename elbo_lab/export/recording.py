@@ -1,0 +1,105 @@
+"""Works out at export what the browser cannot: prose and notes are set, and networks trained."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from html import unescape
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
+from urllib.parse import unquote
+
+from elbo_lab import course
+from elbo_lab.export import cache, runtime
+from elbo_lab.export.cache import Files
+from elbo_lab.hosting import registry
+from elbo_lab.site import PACKAGE, PAGES
+from elbo_lab.ui import prose, recordings
+from elbo_lab.ui.nested import Nested
+from elbo_lab.ui.notes import document
+from elbo_lab.ui.parts import Html, Part
+from elbo_lab.views.notes.slides import deck
+
+Whole = TypeVar("Whole", bound=Part)
+
+
+def figures(notes: course.Notes) -> list[Nested]:
+    return [figure for _, figure in document.read(notes).figures]
+
+
+def pages_in_use() -> dict[str, list[str]]:
+    """The app's pages that the course shows, whole or in figures, with those figures' queries."""
+    ours = course.current()
+    used: dict[str, list[str]] = {name: [] for name in ours.pages if name in PAGES}
+    for figure in (figure for notes in ours.notes for figure in figures(notes)):
+        used.setdefault(figure.view, []).append(figure.query)
+    return used
+
+
+def everything() -> Files:
+    """The recordings, under `recordings/`, and the notes' pictures."""
+    ours, pictures = course.current(), Files()
+    folders = [file.parent.relative_to(PACKAGE) for file in PACKAGE.glob("**/prose.md")]
+    values: dict[str, object] = {
+        "course": _without_paths(ours),
+        "prose": {name: prose.passages(name) for name in sorted(map(Path.as_posix, folders))},
+    }
+    for notes in ours.notes:
+        values[f"notes.{notes.name}"] = _rehomed(deck(notes, registry.proofread), notes, pictures)
+    files = {f"{name}.bin": runtime.packed(value) for name, value in values.items()}
+    for page, queries in pages_in_use().items():
+        files |= _of_page(page, sorted(set(queries)))
+    return {f"recordings/{name}": file for name, file in files.items()} | pictures
+
+
+def _of_page(page: str, queries: Sequence[str]) -> Files:
+    module = f"elbo_lab.views.{page.replace('-', '_')}.recording"
+    if not find_spec(module):
+        return {}
+
+    def record() -> Files:
+        recorder: recordings.Recorder = import_module(module).record
+        return {f"{name}.bin": runtime.packed(value) for name, value in recorder(queries)}
+
+    ours = course.current()  # a new title, question or paragraph is no reason to train again
+    shown = [name for name in PAGES if name in ours.pages]
+    titles = [run.title for run in ours.runs]
+    asked = page, queries, shown, titles, ours.presets, ours.limits, ours.notation, ours.live_server
+    runs = {str(place): run.file.read_bytes() for place, run in enumerate(ours.runs)}
+    code = {name: file for name, file in runtime.our_code().items() if "/export/" not in name}
+    return cache.kept("recordings", {"asked": repr(asked).encode(), **runs, **code}, record)
+
+
+def _without_paths(ours: course.Course) -> course.Course:
+    """Where the lecturer keeps a file is no part of the site."""
+    nowhere = dict.fromkeys(("file", "folder"), PurePosixPath())
+    changes = {
+        name: [
+            each.model_copy(update={k: v for k, v in nowhere.items() if getattr(each, k, None)})
+            for each in entries
+        ]
+        for name in ("graphs", "questions", "runs", "notes_entries")
+        if (entries := getattr(ours, name))
+    }
+    return ours.model_copy(update=changes)
+
+
+def _rehomed(part: Whole, notes: course.Notes, pictures: Files) -> Whole:
+    """With the addresses that pages and pictures have on the site. It adds to `pictures`."""
+
+    def picture(found: re.Match[str]) -> str:
+        file = document.picture(notes, unquote(unescape(found[1])))
+        assert file, "The notes have been proofread."
+        content = file.read_bytes()
+        name = f"pictures/{cache.digest({'': content})}{file.suffix.lower()}"
+        pictures[name] = content
+        return f'<img src="./static/{name}"'
+
+    if isinstance(part, Html):
+        markup = re.sub(r'<img src="\./_lab/pictures/[^"?]*\?name=([^"]*)"', picture, part.markup)
+        markup = re.sub(r'(<a href="\./[\w-]+)', r"\1/", markup)
+        return replace(part, markup=markup.replace('<a href="#', f'<a href="./{notes.name}/#'))
+    if inner := getattr(part, "parts", ()):
+        return replace(part, parts=[_rehomed(each, notes, pictures) for each in inner])  # type: ignore[call-arg]
+    return part

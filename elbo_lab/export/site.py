@@ -1,0 +1,60 @@
+"""Every file of the site.
+
+Only the pages keep their names from one export to the next. All else has a digest in its path, so
+a page never meets another export's files in a browser's cache.
+"""
+
+import json
+from pathlib import Path
+
+from elbo_lab import course
+from elbo_lab.export import cache, downloads, licences, pages, recording, runtime, worker
+from elbo_lab.export.cache import Files
+from elbo_lab.hosting import files as hosted
+from elbo_lab.site import VARIATIONAL
+
+HERE = Path(__file__).parent
+ALWAYS = ("elbo_lab.bin", "pydantic.bin", "vae_core.bin", "course")
+
+
+def build() -> Files:
+    fetched = downloads.fetched()
+    python, recorded = runtime.build(fetched), recording.everything()
+    pictures = {name: recorded.pop(name) for name in list(recorded) if name.startswith("pictures/")}
+    plan = {"paths": python.paths, "bundles": python.bundles, "needs": _needs()}
+    assets = _scripts_and_styles(fetched) | recorded
+    version = cache.digest(assets | {"plan": json.dumps(plan).encode()})
+
+    worker.start(lambda name: recorded[f"recordings/{name}.bin"])  # now it plays them, as there
+    scripts = [name for name in assets if name.endswith(".js")]
+    return {
+        **pages.all_pages(scripts, plan, version),
+        **{f"static/{version}/{name}": file for name, file in assets.items()},
+        **{f"static/{name}": file for name, file in (python.files | pictures).items()},
+        **{f"static/licences/{name}": file for name, file in licences.gathered(fetched).items()},
+        ".nojekyll": b"",
+    }
+
+
+def _needs() -> dict[str, list[str]]:
+    """What each view is sure to ask for. Anything else is fetched when it is imported."""
+    needs = {f"notes.{notes.name}": [f"notes.{notes.name}"] for notes in course.current().notes}
+    for page in recording.pages_in_use():
+        on_graphs = ["viz.js", "graphs.bin", "lark.bin"]
+        needs[page] = ["prose", *(["numpy.bin"] if page in VARIATIONAL else on_graphs)]
+    return {view: [*ALWAYS, *own] for view, own in needs.items()}
+
+
+def _scripts_and_styles(fetched: Files) -> Files:
+    assets = {name: read() for name, read in hosted.OURS.items()}
+    own = cache.read(HERE, ["page.js", "host.js", "worker.js"])
+    font = downloads.under("source-sans-3", fetched)
+    faces = font["wght.css"] + font["wght-italic.css"]
+    return {
+        **assets,
+        **{f"export/{name}": file for name, file in own.items()},
+        **{name: file for name, file in font.items() if name.endswith(".woff2")},
+        "ui/server.js": b'export * from "../export/host.js";\n',
+        "all.css": faces + (HERE / "page.css").read_bytes() + assets["all.css"],
+        "plotly.js": fetched["plotly.js-cartesian-dist-min/plotly-cartesian.min.js"],
+    }
