@@ -11,7 +11,8 @@ import pytest
 from elbo_lab.course.limits import SizeLimits
 from elbo_lab.runs.job import JobError, Recipe
 from elbo_lab.runs.service import Budget, RunService
-from elbo_lab.views.train.bench import Bench, card, names
+from elbo_lab.views.train.bench import Bench
+from elbo_lab.views.train.cards import card, names
 from tests.app.waiting import until
 from vae_core import Settings
 
@@ -45,12 +46,12 @@ def step(bench, settings=SETTINGS):
 
 
 def tick(bench, name, used):
-    bench.choose_columns(lambda choice: choice.ticked(name, used))
+    bench.table.choose_columns(lambda choice: choice.ticked(name, used))
 
 
 def test_ticks_choose_the_columns_and_a_run_brings_its_own_back(bench):
-    bench.read_table(table(), "birds.csv")
-    assert bench.reading.columns[0][:3] == ("id", list("01234"), "it only numbers the rows")
+    bench.table.read(table(), "birds.csv")
+    assert bench.table.reading.columns[0][:3] == ("id", list("01234"), "it only numbers the rows")
     first = step(bench)
     tick(bench, "mass", False)
     tick(bench, "mass", True)
@@ -61,33 +62,33 @@ def test_ticks_choose_the_columns_and_a_run_brings_its_own_back(bench):
     assert second.frame.data.columns == ("id", "height")
     assert names([first, second]) == ["birds.csv", "birds.csv without mass with id"]
     bench.bring_back(*bench.kept)
-    assert [c.name for c in bench.reading.columns if not c.unused] == ["height", "mass"]
+    assert [c.name for c in bench.table.reading.columns if not c.unused] == ["height", "mass"]
 
 
 def test_a_column_that_has_the_table_refused_can_be_unticked(bench):
-    bench.read_table(table().replace(b"\n5,", b"\nfive,"), "slip.csv")
-    assert "'five' is not a number" in bench.reading.refusal
+    bench.table.read(table().replace(b"\n5,", b"\nfive,"), "slip.csv")
+    assert "'five' is not a number" in bench.table.reading.refusal
     tick(bench, "id", False)
     assert step(bench).frame.data.width == 2
 
 
 def test_no_older_table_stands_in_for_one_that_is_refused(bench):
-    bench.read_table(table(), "good.csv")
+    bench.table.read(table(), "good.csv")
     run = step(bench)
-    bench.read_table(b"words", "bad.csv")
+    bench.table.read(b"words", "bad.csv")
     for settings in SETTINGS, replace(SETTINGS, beta=2):
         with pytest.raises(JobError, match=r"bad\.csv was not read"):
             bench.prepare(settings)
-    bench.adopt_table(run)
+    bench.table.adopt(run)
     assert step(bench) is run
 
 
 def test_runs_on_two_files_are_named_by_them_and_not_overlaid(bench):
-    bench.read_table(table(0), "a.csv")
+    bench.table.read(table(0), "a.csv")
     first = step(bench)
     second = step(bench, replace(SETTINGS, beta=2))
     assert card(first).shown
-    bench.read_table(table(1), "b.csv")
+    bench.table.read(table(1), "b.csv")
     third = step(bench)
     assert names([first, third]) == ["a.csv", "b.csv"]
     assert names([second, third]) == ["a.csv, β = 2", "b.csv, β = 1"]
@@ -110,7 +111,7 @@ def test_large_errands_hold_up_neither_small_ones_nor_runs(bench, tmp_path):
     other.start()
     try:
         until(began.exists)
-        bench.read_table(table(), "small.csv")
+        bench.table.read(table(), "small.csv")
         assert step(bench).frame.steps == 1
         assert other.is_alive()
     finally:

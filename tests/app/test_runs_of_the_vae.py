@@ -21,8 +21,9 @@ from elbo_lab.runs.vae.job import make
 from elbo_lab.site import ROOT
 from elbo_lab.ui import curves
 from elbo_lab.views.train import choices, readouts
-from elbo_lab.views.train.bench import Bench, card, names
+from elbo_lab.views.train.bench import Bench
 from elbo_lab.views.train.board import board
+from elbo_lab.views.train.cards import card, names
 from elbo_lab.views.train.showing import Showing, Shown
 from tests.app.waiting import until
 from vae_core import Settings, Trainer
@@ -160,9 +161,9 @@ def test_a_run_stays_with_the_table_that_it_began_with(bench):
     settings = Settings("csv", hidden=(8,))
     with pytest.raises(JobError, match="Choose a CSV"):
         bench.prepare(settings)
-    bench.read_table(table(3), "three.csv")
+    bench.table.read(table(3), "three.csv")
     first = step(bench, settings)
-    bench.read_table(table(5), "five.csv")
+    bench.table.read(table(5), "five.csv")
     assert step(bench, settings).frame.data.width == 5
     bench.bring_back(*bench.kept)
     assert step(bench, settings) is first

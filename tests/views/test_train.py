@@ -19,8 +19,10 @@ from elbo_lab.ui.events import Press, Set, Upload
 from elbo_lab.ui.view import RefusalError
 from elbo_lab.views.inside.view import Inside
 from elbo_lab.views.train import view
-from elbo_lab.views.train.bench import Bench, card
-from elbo_lab.views.train.showing import showing
+from elbo_lab.views.train.bench import Bench
+from elbo_lab.views.train.cards import card
+from elbo_lab.views.train.table import Table
+from elbo_lab.views.train.timeline import showing
 from elbo_lab.views.train.view import TrainView
 from elbo_lab.views.train.watch import WatchView
 from tests.views.tab import Tab
@@ -334,7 +336,7 @@ def test_a_run_with_a_label_loads_beside_an_upload_and_a_refused_file_trains_not
 
 def test_a_slow_table_shows_that_it_is_coming_and_no_older_one_stands_in(visit, monkeypatch):
     tab, release = upload(visit("dataset=csv&hidden=8"), "ticket.csv"), threading.Event()
-    monkeypatch.setattr(Bench, "read_table", lambda *_: release.wait() and None)
+    monkeypatch.setattr(Table, "read", lambda *_: release.wait() and None)
     monkeypatch.setattr(view, "PATIENCE", 0)
     try:
         assert "Reading slow.csv…" in tab.upload("csv", "slow.csv", b"1").text

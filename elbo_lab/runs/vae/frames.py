@@ -1,6 +1,6 @@
 """What a worker tells the server of a VAE: plain numbers, arrays and pictures, and no tensors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -92,3 +92,13 @@ class VaeFrame:
     equation: GapPoint | None
     moments: tuple[int, ...]  # the steps that one can go back to; `curves` has a point at each
     speed: float | None = None  # observations a second, while it runs
+
+
+@dataclass(frozen=True)
+class WholeRun:
+    """All that can be shown of a run once its worker has gone."""
+
+    frames: Sequence[VaeFrame]  # one for each moment
+    curves_csv: str
+    notebook: str
+    stopped: str  # why, if it did not reach its end

@@ -1,5 +1,6 @@
 """A VAE in training, as the run service sees it. This module runs in a worker process."""
 
+import math
 import pickle
 import time
 from collections import deque
@@ -12,11 +13,13 @@ import numpy as np
 import vae_core
 from elbo_lab.course.limits import SizeLimits
 from elbo_lab.runs.job import JobError
-from elbo_lab.runs.vae.frames import Spaces, VaeFrame
+from elbo_lab.runs.vae.frames import Spaces, VaeFrame, WholeRun
 from elbo_lab.runs.vae.held_table import HeldTable, facts, restore
 from elbo_lab.runs.vae.views import GAP_POINTS, Views, curves, gap_curves, thinned
 from vae_core import GapPoint, Settings, Trainer, VaeError
 from vae_core.evidence import is_exact
+from vae_core.notation import Notation
+from vae_core.notebook import notebook
 from vae_core.saved.run_file import write_run
 from vae_core.timeline import Moment, Timeline
 
@@ -128,6 +131,28 @@ class VaeJob:
         with for_the_visitor():
             self.trainer.extend(epochs)
 
+    def finish(self, seconds: float) -> str:
+        """Train to the end, or else say why not. Nothing is measured by the clock meanwhile, so
+        the same moments are kept each time."""
+        self._gap.due, end = math.inf, time.monotonic() + seconds
+        try:
+            while not self.finished:
+                if time.monotonic() > end:
+                    return "This run was stopped at the course's time limit."
+                self.step()
+        except JobError as error:
+            return str(error)
+        return ""
+
+    def every_frame(self) -> list[VaeFrame]:
+        """Return a frame for each kept moment. The last is the present."""
+        self._present()
+        *earlier, _ = sorted(self.timeline.moments)
+        for step in earlier:  # first, so that each frame has the whole curve of the gap
+            self.timeline.measured(step)
+        last = self.still_frame()
+        return [*map(self.frame_at, earlier), last]
+
     def _present(self) -> Moment:
         self.timeline.keep(self.trainer.now())
         return self.timeline.measured(self.trainer.steps)
@@ -185,6 +210,15 @@ def make(
             limits.check(chosen, dataset.width)
         trainer = Trainer.resume(earlier) if earlier else Trainer(chosen, dataset)
         return VaeJob(trainer, pickle.loads(extras) if extras else None)
+
+
+def whole_run(source: Settings | bytes, seconds: float, notation: Notation) -> WholeRun:
+    """Train a run with these settings, or open a saved one as it stands, for a static site."""
+    job = make(saved=source) if isinstance(source, bytes) else make(source)
+    trainer = job.trainer
+    stopped = (trainer.diverged or "") if isinstance(source, bytes) else job.finish(seconds)
+    frames, written = job.every_frame(), notebook(trainer.settings, trainer.dataset, notation)
+    return WholeRun(frames, job.curves_csv(), written, stopped)
 
 
 def hold(saved: bytes) -> HeldTable:

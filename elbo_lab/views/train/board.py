@@ -10,10 +10,9 @@ from elbo_lab.ui.images import Bitmap
 from elbo_lab.ui.palette import ELBO
 from elbo_lab.ui.parts import Box, Html, Part, Text
 from elbo_lab.views.train import readouts, spaces
+from elbo_lab.views.train.around import MOMENT, prose
 from elbo_lab.views.train.panels import More, Panel, Scrubber
-from elbo_lab.views.train.sections import prose
 from elbo_lab.views.train.showing import Showing, Shown
-from elbo_lab.views.train.timeline import MOMENT
 
 HEIGHT, HEIGHT_COMPARING = 410, 366  # pixels that a 1280×720 screen has left for the three panels
 NAME_HEIGHT = 22
@@ -116,7 +115,7 @@ def observations(shown: Showing) -> list[Part]:
         rows = spaces.observations(
             [table.points], None, table.data.columns, shown.columns, shown.revision, _share(shown)
         )
-        return [_heading("The data"), rows]
+        return [_heading("Test rows"), rows]
     if not shown.runs:
         return [_blank()]
     first = shown.runs[0]
@@ -124,14 +123,15 @@ def observations(shown: Showing) -> list[Part]:
         below = "above reconstructions and samples" if first.name else "above their reconstructions"
         title = _heading("Test images", below)
     else:
-        over = "The model's p(𝘰) over the data" if first.frame.spaces.density else "Data and model"
-        title = _heading(over)
+        beside = "under the model's p(𝘰)" if first.frame.spaces.density else "beside the model's"
+        title = _heading(f"Test {first.frame.data.things}", beside)
     return [title, _each(shown, draw)]
 
 
 def latent_map(shown: Showing) -> list[Part]:
     def note(run: Shown) -> str:
-        notes = {1: "μ, one row per class", 2: "μ by class; ring: the prior's 2σ"}
+        means = "μ by class" if len(run.frame.data.classes) > 1 else "μ"
+        notes = {1: f"{means}; only left and right count", 2: f"{means}; ring: the prior's 2σ"}
         latent = run.frame.settings.latent
         return notes.get(latent, f"two busy dimensions of {latent}")
 

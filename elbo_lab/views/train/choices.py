@@ -1,27 +1,29 @@
 """The settings of a run: as a link, as inputs and as a name."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from elbo_lab.ui.controls import NumberBox, Select, Switch, TextBox
 from elbo_lab.ui.parts import Box, Part, Popover
-from vae_core.data.bundled import load_dataset
 from vae_core.errors import SettingsError
-from vae_core.settings import DATASETS, FIELDS, Settings, suggested_epochs
+from vae_core.settings import DATASETS, FIELDS, Settings, labels
 
 ALIASES = {"L": "samples", "l": "samples", "lr": "learning_rate"}
+NOT_SETTINGS = ("watch", "replica", "utm_", "fbclid", "gclid")
 MOST_PARAMETERS = 30
+EPOCHS = {"penguins": 500}  # its `suggested_epochs`, known here without reading the data
 IN_SIGHT = ("dataset", "latent", "beta")  # those that a lecture changes most
 STEPS = {"beta": 0.5}
 
 
 def usual(dataset: str) -> Settings:
     """Return the default settings for a dataset: a small one needs many more epochs."""
-    settings = Settings(dataset)
-    if dataset == "csv" or DATASETS[dataset].kind == "images":
-        return settings
-    return replace(settings, epochs=suggested_epochs(len(load_dataset(dataset).train_split)))
+    return Settings(dataset, epochs=EPOCHS.get(dataset, Settings.epochs))
+
+
+def in_link(link: Mapping[str, str]) -> dict[str, str]:
+    """The parameters that are meant as settings."""
+    return {name: text for name, text in link.items() if not name.startswith(NOT_SETTINGS)}
 
 
 def from_query(query: Mapping[str, Any]) -> tuple[Settings, list[str]]:
@@ -46,8 +48,17 @@ def to_query(settings: Settings) -> dict[str, str]:
     return {name: text for name, text in settings.as_text().items() if text != default[name]}
 
 
-def summary(settings: Settings) -> str:
-    """Name a run by its dataset, latent size and β, and whatever else is not as usual."""
+def summary(*runs: Settings) -> str:
+    """Name a run by its dataset, latent size and β, and whatever else is not as usual.
+
+    Several are named by what they share, and then by what they do not.
+    """
+    first, *others = map(_marks, runs)
+    shared = ", ".join(mark for mark in first if all(mark in other for other in others))
+    return f"{shared}: {' against '.join(labels(runs))}" if others else shared
+
+
+def _marks(settings: Settings) -> list[str]:
     text = settings.as_text()
     shown = ["latent", *([] if settings.autoencoder else ["beta"]), *to_query(settings)]
     parts = [
@@ -55,7 +66,7 @@ def summary(settings: Settings) -> str:
         for name in dict.fromkeys(shown)
         if name not in ("dataset", "epochs")
     ]
-    return ", ".join([DATASETS[settings.dataset].title, *parts])
+    return [DATASETS[settings.dataset].title, *parts]
 
 
 def inputs(settings: Settings) -> list[Part]:

@@ -7,7 +7,8 @@ from elbo_lab.runs.vae.held_table import Choice, Reading, ShownColumn
 from elbo_lab.ui.controls import Button, FilePicker, Select, Switch
 from elbo_lab.ui.events import Press
 from elbo_lab.ui.parts import Box, Fold, Part, Text, bar
-from elbo_lab.views.train.bench import Bench, card
+from elbo_lab.views.train.bench import Bench
+from elbo_lab.views.train.cards import card
 
 MOST_BYTES = 20 * 2**20
 COLUMNS_AT_ONCE = 20
@@ -27,14 +28,16 @@ class TableSection:
             self._open = value == "true"
         elif key == "table first":
             self._first = int(value) if value.isdecimal() else 0
-        elif reading := bench.reading:
+        elif reading := bench.table.reading:
             self._asked = key, value
             change = _change(key, value)
-            bench.aside(f"Reading {reading.origin.file}", lambda: bench.choose_columns(change))
+            bench.aside(
+                f"Reading {reading.origin.file}", lambda: bench.table.choose_columns(change)
+            )
 
     def parts(self, bench: Bench) -> list[Part]:
         parts: list[Part] = [FilePicker("csv", "Choose a CSV file", MOST_BYTES, LIMITS)]
-        if (table := bench.table_frame) is None:
+        if (table := bench.table.frame) is None:
             return parts
         reading, origin = table.reading, table.reading.origin
         trained_on = card(bench.current).table if bench.current else None

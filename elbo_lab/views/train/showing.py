@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from elbo_lab.runs.run import Run
 from elbo_lab.runs.vae.frames import Facts, VaeFrame
-from elbo_lab.runs.vae.held_table import TableFrame
 from elbo_lab.ui import palette
 from elbo_lab.ui.curves import STYLES, RunStyle
-from elbo_lab.views.train.bench import Bench, card, names
-from elbo_lab.views.train.choices import summary
+
+if TYPE_CHECKING:  # a static site has no tables, nor the libraries that read them
+    from elbo_lab.runs.vae.held_table import TableFrame
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Showing:
     frame: VaeFrame | None = None  # the current run's or, before there is one, an untrained model's
     status: str = ""
     title: str = ""
-    table: TableFrame | None = None  # one that has no model yet
+    table: "TableFrame | None" = None  # one that has no model yet
     columns: tuple[int, int] = (0, 1)
     revision: int = -1  # a chart keeps its zoom until this changes
     moments: Sequence[int] = ()  # the steps that the current run can go back to
@@ -41,45 +41,12 @@ class Showing:
         return source.data if source else None
 
 
-def _style(run: Run) -> RunStyle:
+def style_of(place: int, *, grouped: bool) -> RunStyle:
     """A demonstration's runs are compared from the start, so each has one colour throughout."""
-    style = STYLES[card(run).style]
-    return replace(style, own_colour=style.colour(palette.ELBO)) if card(run).group else style
+    style = STYLES[place]
+    return replace(style, own_colour=style.colour(palette.ELBO)) if grouped else style
 
 
-def showing(
-    bench: Bench,
-    run: Run | None,
-    status: str,
-    preview: VaeFrame | None = None,
-    table: TableFrame | None = None,
-) -> Showing:
-    """A run beside the kept ones that are ticked. The last two stand in until it has a frame."""
-    notes, past = bench.notes, bench.past
-    # One of a pair may still be waiting for its worker, and the other has its name meanwhile.
-    waiting = [each for each in bench.together() if each is not run and not each.frame]
-    others = [*bench.beside(run), *waiting]
-    drawn = sorted([*others, *([run] if run else [])], key=lambda r: card(r).style)
-    present = {each.id: each.frame or (preview if each is run else None) for each in drawn}
-    frames = past.frames if past else present
-    named = [""] if drawn == [run] else names(drawn)
-    runs = [
-        Shown(frame, name, _style(each))
-        for each, name in zip(drawn, named, strict=True)
-        if (frame := frames.get(each.id))
-    ]
-    own = frames.get(run.id) if run else preview
-    settings = card(run).settings if run else own.settings if own else None
-    return Showing(
-        runs or ([Shown(own)] if own else []),
-        own,
-        "Looking back" if past else status,
-        title=summary(settings) if settings else "",
-        table=table,
-        columns=notes.columns,
-        revision=run.id if run else -1,
-        moments=run.frame.moments if run and run.frame else (),
-        earlier=past is not None,
-        playing=bool(past and past.playing),
-        whole_start=notes.whole_start,
-    )
+def step_at(frame: VaeFrame | None, epoch: float) -> int:
+    """Runs with different minibatches reach an epoch at different steps."""
+    return round(epoch * frame.steps / frame.epoch) if frame and frame.steps else 0

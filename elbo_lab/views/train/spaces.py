@@ -63,7 +63,9 @@ def latent_map(latents: Latents, names: Sequence[str], revision: int, height: in
         "yaxis": up,
         "shapes": shapes,
     }
-    description = "Test observations at their encoder means, coloured and named by class"
+    description = "Test observations at their encoder means"
+    if len(names) > 1:
+        description += ", coloured and named by class"
     return figure(traces, layout, height=height, description=description, zooms=True)
 
 
@@ -109,7 +111,7 @@ def observations(
     across, up = (0, 1) if density else (min(column, len(names) - 1) for column in columns)
     traces: list[Spec] = [_density(density)] if density else []
     styles = (
-        ("data", palette.EVIDENCE, "circle"),
+        ("test data", palette.EVIDENCE, "circle"),
         ("reconstructed", palette.RECONSTRUCTION, "x-thin-open"),
         ("samples", palette.Q, "diamond-open"),
     )

@@ -1,4 +1,7 @@
-"""Going back in a run. The server holds one earlier frame of each run; its worker has the rest."""
+"""What the board shows of a visitor's runs: the present, or a moment that they have gone back to.
+
+The server holds one earlier frame of each run; its worker has the rest.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,15 +9,56 @@ from dataclasses import replace
 from elbo_lab.runs.job import JobError
 from elbo_lab.runs.run import Run
 from elbo_lab.runs.vae.current import AT_STEP
+from elbo_lab.runs.vae.frames import VaeFrame
+from elbo_lab.runs.vae.held_table import TableFrame
 from elbo_lab.ui import links
-from elbo_lab.ui.controls import Button, Slider, Switch
+from elbo_lab.ui.controls import Button
 from elbo_lab.ui.events import Press
 from elbo_lab.ui.parts import Part
-from elbo_lab.views.train.bench import Bench, Past
-from elbo_lab.views.train.showing import Showing
+from elbo_lab.views.train import around
+from elbo_lab.views.train.bench import Bench
+from elbo_lab.views.train.cards import Past, card, names
+from elbo_lab.views.train.choices import summary
+from elbo_lab.views.train.showing import Showing, Shown, step_at, style_of
 
-MOMENT, WHOLE = "moment", "whole start"  # the keys of its inputs
-SECONDS = 0.6  # for which each moment shows when it is played back
+
+def showing(
+    bench: Bench,
+    run: Run | None,
+    status: str,
+    preview: VaeFrame | None = None,
+    table: TableFrame | None = None,
+) -> Showing:
+    """A run beside the kept ones that are ticked. The last two stand in until it has a frame."""
+    notes, past = bench.notes, bench.past
+    # One of a pair may still be waiting for its worker, and the other has its name meanwhile.
+    waiting = [each for each in bench.together() if each is not run and not each.frame]
+    others = [*bench.beside(run), *waiting]
+    drawn = sorted([*others, *([run] if run else [])], key=lambda r: card(r).style)
+    present = {each.id: each.frame or (preview if each is run else None) for each in drawn}
+    frames = past.frames if past else present
+    named = [""] if drawn == [run] else names(drawn)
+    runs = [
+        Shown(frame, name, style_of(card(each).style, grouped=bool(card(each).group)))
+        for each, name in zip(drawn, named, strict=True)
+        if (frame := frames.get(each.id))
+    ]
+    own = frames.get(run.id) if run else preview
+    group = card(run).group if run else ""
+    titled = [card(r).settings for r in drawn if r is run or (group and card(r).group == group)]
+    return Showing(
+        runs or ([Shown(own)] if own else []),
+        own,
+        "Looking back" if past else status,
+        title=summary(*titled) if titled else summary(own.settings) if own else "",
+        table=table,
+        columns=notes.columns,
+        revision=run.id if run else -1,
+        moments=run.frame.moments if run and run.frame else (),
+        earlier=past is not None,
+        playing=bool(past and past.playing),
+        whole_start=notes.whole_start,
+    )
 
 
 def go_to(bench: Bench, step: int, *, playing: bool = False) -> None:
@@ -28,13 +72,8 @@ def go_to(bench: Bench, step: int, *, playing: bool = False) -> None:
     frames = {run.id: run.ask("frame_at", step)}
     for other in bench.beside(run):
         with suppress(JobError):  # a run that was lost has no past, and is left out
-            frames[other.id] = other.ask("frame_at", _step_at(other, frames[run.id].epoch))
+            frames[other.id] = other.ask("frame_at", step_at(other.frame, frames[run.id].epoch))
     bench.notes.past = Past(run.id, frames, playing)
-
-
-def _step_at(run: Run, epoch: float) -> int:
-    """Runs with different minibatches reach an epoch at different steps."""
-    return round(epoch * run.frame.steps / run.frame.epoch) if run.frame and run.frame.steps else 0
 
 
 def renew(bench: Bench) -> None:
@@ -63,17 +102,9 @@ def tick(bench: Bench) -> None:
 
 
 def controls(shown: Showing) -> list[Part]:
-    """They keep their places before there is anywhere to go."""
-    steps = shown.moments or [0]
-    at = shown.frame.steps if shown.earlier and shown.frame else steps[-1]
-    stops = sorted({*steps, at})
-    play = "Stop playing" if shown.playing else "Play back"
-    query = {"run": f"{AT_STEP}{at}" if shown.earlier else "own"}
-    link_style = "" if shown.moments else "not-yet"
-    return [
-        Slider(MOMENT, "Timeline: step", at, stops[0], stops[-1], 1, stops=stops),
-        Button(play, Press("play"), enabled=len(steps) > 1),
-        Button("Return to now", Press("now"), enabled=shown.earlier, hands_on=True),
-        Switch(WHOLE, "Show the start whole", shown.whole_start),
-        *links.to_page("inside", "Look inside at this moment", query, style=link_style),
-    ]
+    slider, play, whole = around.timeline(shown)
+    now = Button("Return to now", Press("now"), enabled=shown.earlier, hands_on=True)
+    query = {"run": f"{AT_STEP}{shown.frame.steps}" if shown.earlier and shown.frame else "own"}
+    style = "" if shown.moments else "not-yet"
+    inside = links.to_page("inside", "Look inside at this moment", query, style=style)
+    return [slider, play, now, whole, *inside]

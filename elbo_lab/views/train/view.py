@@ -13,22 +13,22 @@ from elbo_lab.ui import links, nested
 from elbo_lab.ui.changes import Sketch
 from elbo_lab.ui.controls import Button
 from elbo_lab.ui.events import Event, Press, Set, Tick, Upload
-from elbo_lab.ui.parts import Box, Part, Text, aside, bar, row, stack
+from elbo_lab.ui.parts import Box, Part, Text, bar, stack
 from elbo_lab.ui.view import File, Lane, Link, Poll, RefusalError, Scene, View, Visit
-from elbo_lab.views.train import choices, own_table, presenting, sections, timeline, watch
-from elbo_lab.views.train.bench import Bench, NoRoomError, card, preview_recipe
+from elbo_lab.views.train import around, choices, own_table, presenting, sections, timeline, watch
+from elbo_lab.views.train.bench import Bench, NoRoomError, preview_recipe
 from elbo_lab.views.train.board import board
-from elbo_lab.views.train.showing import Showing, showing
+from elbo_lab.views.train.cards import card
+from elbo_lab.views.train.demonstrations import Demonstration, demonstrations
+from elbo_lab.views.train.showing import Showing
+from elbo_lab.views.train.timeline import showing
 from elbo_lab.views.train.watch import WatchView as WatchView  # for hosting.registry to find
 from vae_core.errors import SettingsError
+from vae_core.notebook import notebook
 from vae_core.settings import FIELDS, Settings, suggested_epochs
 
-NOT_SETTINGS = ("watch", "replica", "utm_", "fbclid", "gclid")
 PATIENCE = 10  # seconds that a gesture waits for the table or the saved run before it
-DOWNLOADS = {  # the job's method, and the file's name and type
-    "save": ("save", "vae-run.safetensors", "application/octet-stream"),
-    "history": ("curves_csv", "vae-curves.csv", "text/csv"),
-}
+DOWNLOADS = {"save": "save", "history": "curves_csv"}  # the job's method for each
 
 
 class TrainView(View):
@@ -54,7 +54,7 @@ class TrainView(View):
     def follow(self, link: Link) -> None:
         given = {name: link[name] for name in ("replica", "watch") if name in link}
         self._watching = given if link.get("watch") else {}
-        query = {name: text for name, text in link.items() if not name.startswith(NOT_SETTINGS)}
+        query = choices.in_link(link)
         bench, self._epochs_chosen = self._bench, "epochs" in query
         if query:
             self._settings, problems = choices.from_query(query)
@@ -104,16 +104,15 @@ class TrainView(View):
             if key.startswith(("table use", "table label")):
                 self._wait(bench)
             self._table.set(bench, key, value)
-        elif key in ("across", "up") and value.isdecimal():
-            across, up = bench.notes.columns
-            bench.notes.columns = (int(value), up) if key == "across" else (across, int(value))
+        elif key in around.AXES and value.isdecimal():
+            bench.notes.columns = around.with_column(bench.notes.columns, key, int(value))
         elif run := bench.kept.get(key.removeprefix("show ")):
             card(run).shown = value == "true"
             timeline.renew(bench)
-        elif key == timeline.MOMENT and value.isdecimal() and len(value) < 13:
+        elif key == around.MOMENT and value.isdecimal() and len(value) < 13:
             self._wait(bench)
             timeline.go_to(bench, int(value))
-        elif key == timeline.WHOLE:
+        elif key == around.WHOLE:
             bench.notes.whole_start = value == "true"
         elif key == "host":
             self._host = value
@@ -138,7 +137,7 @@ class TrainView(View):
                 timeline.play_or_stop(bench)
             case ["now"]:
                 bench.notes.past = None
-            case ["demonstrate", title] if shown := sections.demonstrations(bench).get(title):
+            case ["demonstrate", title] if shown := demonstrations(bench.limits).get(title):
                 self._demonstrate(bench, shown)
             case ["keep"]:
                 bench.keep()
@@ -149,13 +148,13 @@ class TrainView(View):
             case ["put", "back"] if bench.current:
                 self._settings = card(bench.current).settings
             case ["go", "back"] if bench.current:
-                bench.adopt_table(bench.current)
+                bench.table.adopt(bench.current)
             case ["stop", "presenting"]:
                 service().stop_presenting(bench.owner)
             case ["stop", "watching"]:
                 self._watching = {}
 
-    def _demonstrate(self, bench: Bench, shown: sections.Demonstration) -> None:
+    def _demonstrate(self, bench: Bench, shown: Demonstration) -> None:
         if shown.file:
             self._load(bench, shown.file.read_bytes(), shown.title)
             return
@@ -172,7 +171,7 @@ class TrainView(View):
             raise RefusalError(f"{file.name} is larger than the {most // 2**20} MB allowed.")
         if file.key == "csv":
             self._table = own_table.TableSection()
-            bench.aside(f"Reading {file.name}", partial(bench.read_table, file.content, file.name))
+            bench.aside(f"Reading {file.name}", partial(bench.table.read, file.content, file.name))
         else:
             self._watching = {}
             self._load(bench, file.content, file.name)
@@ -197,7 +196,7 @@ class TrainView(View):
         """Take in what has come of slow work, if it is done."""
         if not (pending := bench.notes.pending) or not pending.work.done():
             return
-        bench.notes.pending, table = None, bench.table_frame
+        bench.notes.pending, table = None, bench.table.frame
         if isinstance(outcome := pending.work.result(), str):
             self.notices.append(outcome)
         elif outcome:
@@ -210,12 +209,13 @@ class TrainView(View):
         try:
             if key == "notebook":
                 self._wait(bench)
-                written = bench.notebook(self._settings, course.current().notation)
-                return File("vae.ipynb", "application/x-ipynb+json", written)
+                # It runs elsewhere, so our limits do not apply.
+                write = bench.table.notebook if self._settings.dataset == "csv" else notebook
+                written = write(self._settings, notation=course.current().notation)
+                return File(*around.FILES[key], written)
             if key not in DOWNLOADS or bench.current is None:
                 return super().file(key)
-            method, name, media_type = DOWNLOADS[key]
-            return File(name, media_type, bench.current.ask(method))
+            return File(*around.FILES[key], bench.current.ask(DOWNLOADS[key]))
         except JobError as error:
             raise RefusalError(str(error)) from error
 
@@ -232,13 +232,13 @@ class TrainView(View):
         if previewing:
             poll = self._desk.poll(*bench.slots, waiting=True)
         if shown.playing:
-            poll = Poll(timeline.SECONDS, busy=True)
-        left = [*sections.columns_to_draw(bench, shown.data), sections.comparison(bench)]
-        below = stack(*left, sections.prose("notes")), stack(*sections.files(bench, shown.data))
+            poll = Poll(around.SECONDS, busy=True)
         table = self._table.parts(bench) if self._settings.dataset == "csv" else []
         above = self._toolbar(bench), stack(*table), stack(*self._messages(bench))
-        drawn = board(shown, timeline.controls(shown), sections.frozen_offer(bench))
-        sketch = Sketch([*above, drawn, aside(row(*below, widths=(3, 2)))])
+        offered = {title: each.runs for title, each in demonstrations(bench.limits).items()}
+        drawn = board(shown, timeline.controls(shown), around.frozen_offer(offered))
+        left = sections.comparison(bench), around.prose("things to try")
+        sketch = Sketch([*above, drawn, around.below(shown, left, sections.files(bench))])
         poll = poll and replace(poll, cursor=sketch.cursor)
         link = choices.to_query(self._settings)
         return Scene(sketch.since(cursor), link, poll, self._desk.keep())
@@ -249,7 +249,7 @@ class TrainView(View):
         parts = [
             self._desk.buttons(*bench.slots, anew=anew),
             Box(choices.inputs(settings), "in-line", key="settings"),
-            *sections.menu(list(sections.demonstrations(bench))),
+            *sections.menu(list(demonstrations(bench.limits))),
             *presenting.panel(bench.owner, self.visit, self._wrong_key, self._host),
             links.SHARE,
         ]
@@ -276,7 +276,7 @@ class TrainView(View):
         said = status(next((each for each in bench.together() if each.active), run))
         wanted = card(run).settings if run else self._settings
         if wanted.dataset == "csv" and not run:
-            table = None if bench.unread else bench.table_frame
+            table = None if bench.table.unread else bench.table.frame
             said = said if table else "Upload a table, then press Start"
             return showing(bench, None, said, table=table), False
         if (run and run.frame) or wanted.dataset == "csv" or bench.refusal(wanted):

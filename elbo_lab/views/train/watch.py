@@ -19,10 +19,11 @@ from elbo_lab.ui.events import Event, Press, Tick
 from elbo_lab.ui.nested import Nested
 from elbo_lab.ui.parts import Part, Text, bar, stack
 from elbo_lab.ui.view import File, Lane, Link, Poll, RefusalError, Scene, View
-from elbo_lab.views.train.bench import Bench, card
+from elbo_lab.views.train.around import what_to_watch
+from elbo_lab.views.train.bench import Bench
 from elbo_lab.views.train.board import board
-from elbo_lab.views.train.sections import what_to_watch
-from elbo_lab.views.train.showing import showing
+from elbo_lab.views.train.cards import card
+from elbo_lab.views.train.timeline import showing
 
 SECONDS = 0.5  # between a watcher's polls
 ENDED = (

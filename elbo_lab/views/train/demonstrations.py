@@ -1,0 +1,50 @@
+"""What the page has ready: the course's presets and saved runs, and our demonstrations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from elbo_lab import course
+from elbo_lab.course.limits import SizeLimits
+from elbo_lab.course.titles import by_title
+from elbo_lab.views.train.choices import from_query
+from vae_core.data.bundled import load_dataset
+from vae_core.dataset import PIXELS
+from vae_core.demonstrations import DEMONSTRATIONS
+from vae_core.errors import SettingsError
+from vae_core.settings import DATASETS, Settings
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    """Runs to start side by side, with a sentence on what to watch. Or else a saved run to open."""
+
+    title: str
+    runs: Sequence[Settings] = ()
+    note: str = ""
+    file: Path | None = None
+
+
+def bundled_width(dataset: str) -> int:
+    """Without reading any images."""
+    return PIXELS if DATASETS[dataset].kind == "images" else load_dataset(dataset).width
+
+
+def in_budget(settings: Settings, limits: SizeLimits) -> bool:
+    try:
+        limits.check(settings, bundled_width(settings.dataset))
+    except SettingsError:
+        return False
+    return True
+
+
+def demonstrations(limits: SizeLimits) -> dict[str, Demonstration]:
+    """By their titles in the menu. Those of ours that are too large are left out."""
+    ours = course.current()
+    entries = [Demonstration(p.title, [from_query(p.settings)[0]], p.note) for p in ours.presets]
+    for shown in DEMONSTRATIONS.values():
+        if all(in_budget(settings, limits) for settings in shown.runs):
+            entries.append(Demonstration(shown.title, shown.runs, shown.watch))
+    titled = [(entry.title, entry) for entry in entries]
+    titled += [(f"Open: {r.title}", Demonstration(r.title, file=r.file)) for r in ours.runs]
+    return by_title(titled)
