@@ -66,20 +66,12 @@ def log_weights(model: VAE, o: Tensor, draws: int = IMPORTANCE_DRAWS) -> Tensor:
     weights = []
     with measuring(model):
         means, log_vars = encode(model, o)
-    for row, mean, log_var in zip(o, means, log_vars, strict=True):
-        epsilon = torch.randn(draws, model.latent, generator=noise)
-        weights.append(log_weights_under(model, row, mean, log_var, epsilon))
+        for row, mean, log_var in zip(o, means, log_vars, strict=True):
+            epsilon = torch.randn(draws, model.latent, generator=noise)
+            s = reparameterise(mean, log_var, epsilon)
+            log_q = quadrature.log_prior(epsilon) - log_var.sum() / 2
+            weights.append(quadrature.log_joint(model.decoder, row, s) - log_q)
     return torch.stack(weights, 1)
-
-
-def log_weights_under(
-    model: VAE, o: Tensor, mean: Tensor, log_var: Tensor, epsilon: Tensor
-) -> Tensor:
-    """The log weights of one observation under q = N(μ, diag σ²): (draws, latent) -> (draws,)."""
-    with measuring(model):
-        s = reparameterise(mean, log_var, epsilon)
-        log_q = quadrature.log_prior(epsilon) - log_var.sum() / 2
-        return quadrature.log_joint(model.decoder, o, s) - log_q
 
 
 def importance_weighted_bound(model: VAE, o: Tensor, draws: int = IMPORTANCE_DRAWS) -> Tensor:

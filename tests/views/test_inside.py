@@ -9,10 +9,11 @@ from elbo_lab import course
 from elbo_lab.runs import desk
 from elbo_lab.runs.job import Recipe
 from elbo_lab.runs.vae.current import SLOT
+from elbo_lab.site import BUNDLED_RUN
 from elbo_lab.ui.events import Press, Set
-from elbo_lab.views.inside import findings, source
+from elbo_lab.views.inside.live import open_run
+from elbo_lab.views.inside.page import BUNDLED_COMMAND
 from elbo_lab.views.inside.plane import Drag
-from elbo_lab.views.inside.specimen import open_run
 from elbo_lab.views.inside.view import Inside
 from tests.views.tab import Tab
 from vae_core import Settings, Trainer, load_run, log_evidence, read_run, read_table, save_run
@@ -34,7 +35,7 @@ KINDS = {
 
 @pytest.fixture(scope="module")
 def bundled():
-    return load_run(source.BUNDLED_RUN.read_bytes())
+    return load_run(BUNDLED_RUN.read_bytes())
 
 
 @pytest.fixture
@@ -78,8 +79,7 @@ def test_every_section_works_and_the_shares_are_never_negative(kind, in_course):
         assert "It comes with the app" not in tab.text
 
     run = open_run(saved)
-    o, axes = run.dataset.test_split.tensor([0])[0], (0, 1)[: run.model.latent]
-    found = findings.optimise(run, o, axes)
+    found = run.examine(0, (0, 1)[: run.latent], optimised=True)
     assert found.fit.elbo <= found.best.elbo <= found.full.elbo + 1e-3
     assert max(found.best.elbo, found.full.elbo) <= found.log_evidence
 
@@ -183,10 +183,10 @@ def test_the_visitors_run_is_followed_at_rest_and_its_loss_is_told(monkeypatch):
 
 
 def test_the_documented_command_has_the_bundled_runs_settings():
-    flags = shlex.split(source.BUNDLED_COMMAND)[2:]
+    flags = shlex.split(BUNDLED_COMMAND)[2:]
     named = {
         flag.removeprefix("--"): value for flag, value in zip(flags[::2], flags[1::2], strict=True)
     }
-    saved = read_run(source.BUNDLED_RUN.read_bytes())
+    saved = read_run(BUNDLED_RUN.read_bytes())
     assert saved.settings == Settings().changed(named)
     assert saved.steps == Trainer(saved.settings).total_steps

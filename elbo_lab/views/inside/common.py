@@ -1,19 +1,17 @@
-"""What several sections show: the latent map, the decoder's mean, a table's values."""
+"""What several sections show: the latent map, a slice of it, a table's values."""
 
 from dataclasses import dataclass
 from html import escape
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from elbo_lab.ui import palette
-from elbo_lab.ui.form import Form
 from elbo_lab.ui.parts import Html, Part, Text
 from elbo_lab.ui.prose import Prose
 from elbo_lab.ui.readouts import number
 from elbo_lab.views.inside import pictures
-from elbo_lab.views.inside.inputs import AXES
-from elbo_lab.views.inside.specimen import Specimen, remembered
+from elbo_lab.views.inside.specimen import Axes, Specimen, remembered
+from vae_core.numpy_decoder import Floats
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -41,45 +39,38 @@ def axis_name(dimension: int) -> str:
     return f"𝘴{dimension + 1}".translate(SUBSCRIPTS)
 
 
-def shown_axes(form: Form, run: Specimen) -> tuple[int, ...]:
-    """The one or two latent dimensions that pictures show: as chosen, or else the most active."""
-    if run.model.latent <= 2:
-        return tuple(range(run.model.latent))
-    return tuple([axis - 1 for axis in form[AXES]] or run.by_activity[:2])
-
-
 @remembered(32)
-def latent_map(run: Specimen, axes: tuple[int, ...]) -> LatentMap:
+def latent_map(run: Specimen, axes: Axes) -> LatentMap:
     """On a line, each class gets a lane."""
-    codes, present = run.codes[:, list(axes)], run.labels.unique().tolist()
-    reach = max(3.5, round(1.05 * codes.abs().amax(1).quantile(0.99).item(), 1))
+    codes, present = run.codes[:, list(axes)].astype(float), np.unique(run.labels).tolist()
+    reach = max(3.5, round(1.05 * float(np.quantile(abs(codes).max(1), 0.99)), 1))
     classes = []
     for lane, label in enumerate(present):
         points = codes[run.labels == label]
         if len(axes) == 1:
-            jitter = 0.2 + 0.6 * (torch.arange(len(points)) * 0.618 % 1)
+            jitter = 0.2 + 0.6 * (np.arange(len(points)) * 0.618 % 1)
             height = reach * (1 - 2 * (lane + jitter) / len(present))
-            points = torch.column_stack([points, height])
+            points = np.column_stack([points, height])
         name = run.dataset.classes[label] if len(present) > 1 else ""
         colour = palette.CLASSES[label % len(palette.CLASSES)]
-        rounded = points.double().round(decimals=2).tolist()
-        classes.append(Cluster(name, colour, rounded, points.median(0).values.tolist()))
+        rounded = points.round(2).tolist()
+        classes.append(Cluster(name, colour, rounded, np.median(points, 0).tolist()))
     return LatentMap(reach, [axis_name(axis) for axis in axes], classes)
 
 
-def decoded(run: Specimen, s: Tensor) -> Tensor:
-    """The mean of p_θ(o|s): for images, each pixel's probability of being ink."""
-    mean: Tensor = run.model.decoder(s).mean
-    return mean
+def along(axes: Axes, points: Floats, through: Floats) -> Floats:
+    """Points of the line or plane through an s: (..., len(axes)) -> (..., latent)."""
+    s = np.tile(through, (*points.shape[:-1], 1))
+    s[..., list(axes)] = points
+    return s
 
 
-def values_table(run: Specimen, rows: dict[str, Tensor]) -> list[Part]:
+def values_table(run: Specimen, rows: dict[str, Floats]) -> list[Part]:
     """For a table, whose bars carry no names: the same rows as numbers in the data's own units."""
     dataset = run.dataset
     if dataset.kind != "table":
         return []
-    mean, scale = torch.tensor([dataset.mean, dataset.scale], dtype=torch.float64)
-    values = (mean + scale * torch.stack([*rows.values()])).T.tolist()
+    values = (np.array([*rows.values()]) * dataset.scale + dataset.mean).T.tolist()
     head = "".join(f"<th>{title}</th>" for title in ("column", *rows))
     body = "".join(
         f'<tr><th scope="row">{escape(column)}</th>'

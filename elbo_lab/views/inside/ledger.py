@@ -23,13 +23,13 @@ class Levels:
     shares: list[float]
 
 
-def levels_of(found: Findings, exact: bool) -> Levels:
+def levels_of(found: Findings) -> Levels:
     reconstruction, kl = round(found.fit.reconstruction, 2), round(found.fit.kl, 2)
     elbo = reconstruction - kl
     top = max(round(found.log_evidence, 2), elbo)
     between = [min(max(round(fit.elbo, 2), elbo), top) for fit in (found.best, found.full) if fit]
     shares = [high - low for low, high in pairwise([elbo, *between, top])] if between else []
-    return Levels(reconstruction, kl, elbo, top, exact, shares)
+    return Levels(reconstruction, kl, elbo, top, found.exact, shares)
 
 
 def top_name(levels: Levels) -> str:

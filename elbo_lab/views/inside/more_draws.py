@@ -1,30 +1,26 @@
 """The importance-weighted bound against K, beneath log p(o)."""
 
-from torch import Tensor
-
 from elbo_lab.ui import charts, traces
 from elbo_lab.ui.palette import ELBO, EVIDENCE, Q
 from elbo_lab.ui.parts import Part, row
 from elbo_lab.ui.readouts import number
-from elbo_lab.views.inside import findings
 from elbo_lab.views.inside.common import text
 from elbo_lab.views.inside.ledger import Levels, top_name
-from elbo_lab.views.inside.specimen import Specimen
-from vae_core.posterior import KS
 
 
-def more_draws(run: Specimen, o: Tensor, levels: Levels) -> Part:
+def more_draws(estimates: dict[int, float], levels: Levels) -> Part:
     """Sampling error is kept from taking the curve past either end of the ledger's gap."""
     elbo, top, name = levels.elbo, levels.top, top_name(levels)
-    bounds = [elbo, *(min(max(b, elbo), top) for b in findings.bounds(run, o)[1:])]
-    curve = traces.curve(KS, bounds, Q, "importance-weighted bound, with draws from q") | {
+    ks = list(estimates)
+    bounds = [elbo, *(min(max(estimates[k], elbo), top) for k in ks[1:])]
+    curve = traces.curve(ks, bounds, Q, "importance-weighted bound, with draws from q") | {
         "mode": "lines+markers",
         "showlegend": True,
         "hovertemplate": "%{y:.2f} at K = %{x}<extra></extra>",
     }
     margin, right = 0.16 * max(top - elbo, 0.1), {"xref": "paper", "xanchor": "right"}
     layout = {
-        "xaxis": traces.axis("draws K inside the logarithm", -0.1, 3.1, type="log", tickvals=KS),
+        "xaxis": traces.axis("draws K inside the logarithm", -0.1, 3.1, type="log", tickvals=ks),
         "yaxis": traces.axis("nats", elbo - margin, top + margin),
         "shapes": [traces.rule(EVIDENCE, y=top), traces.rule(ELBO, y=elbo)],
         "annotations": [
@@ -32,7 +28,7 @@ def more_draws(run: Specimen, o: Tensor, levels: Levels) -> Part:
             traces.label(ELBO.name, 1, elbo, ELBO, yanchor="top", **right),
         ],
     }
-    left, most = number(top - bounds[-1], 2, grouped=True), f"{KS[-1]:,}"
+    left, most = number(top - bounds[-1], 2, grouped=True), f"{ks[-1]:,}"
     description = f"The bound starts at the ELBO and at K = {most} is {left} nats under {name}."
     chart = charts.figure([curve], layout, description=description)
     left = left if levels.exact else f"at least {left}"

@@ -69,6 +69,7 @@ export class Picker {
   show(part) {
     this.part = part;
     write(this.label, part.label);
+    this.box.hidden = this.random.hidden = !part.count;
     set(this.box, "max", part.count - 1);
     set(this.row, "aria-label", `${part.label}: examples`);
     this.drawOptions(part.options);

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from elbo_lab.ui.controls import Select
 from elbo_lab.ui.events import Event
@@ -12,12 +11,9 @@ from elbo_lab.ui.parts import Box, Part, aside, bar, row, stack
 from elbo_lab.ui.readouts import number
 from elbo_lab.views.inside import common, pictures
 from elbo_lab.views.inside.common import LatentMap, axis_name, text
-from elbo_lab.views.inside.inputs import S
+from elbo_lab.views.inside.inputs import AXES, S
 from elbo_lab.views.inside.picker import pick
-from elbo_lab.views.inside.specimen import Specimen, remembered
-from vae_core.close_up import Slice
-from vae_core.posterior import encode
-from vae_core.quadrature import lattice
+from elbo_lab.views.inside.specimen import Axes, Specimen, remembered
 
 GRID = {"images": 15, "points": 61, "table": 7}  # decoded points along each axis
 
@@ -47,12 +43,12 @@ class Plane(Part):
 
 
 def show(form: Form, run: Specimen, dragged_over: str) -> list[Part]:
-    (picker, o), axes = pick(form, run), common.shown_axes(form, run)
-    mean = encode(run.model, o).mean
-    backdrop = _backdrop(run, axes, mean if run.model.latent > 2 else torch.zeros_like(mean))
+    (picker, which), axes = pick(form, run), run.axes(form[AXES])
+    mean = run.observe(which).mean
+    backdrop = _backdrop(run, axes, tuple(mean.tolist()) if run.latent > 2 else (0.0,) * run.latent)
     point, chosen = mean[list(axes)], form[S][: len(axes)]
-    point[: len(chosen)] = torch.tensor(chosen)
-    decoded, s = common.decoded(run, Slice(run.model, axes, mean).embed(point)), point.tolist()
+    point[: len(chosen)] = chosen
+    decoded, s = run.decoder.mean(common.along(axes, point, mean)), point.tolist()
     plane = Plane(
         None if backdrop.id == dragged_over else backdrop,
         s,
@@ -69,17 +65,17 @@ def show(form: Form, run: Specimen, dragged_over: str) -> list[Part]:
 
 
 @remembered(32)
-def _backdrop(run: Specimen, axes: tuple[int, ...], through: Tensor) -> Backdrop:
+def _backdrop(run: Specimen, axes: Axes, through: tuple[float, ...]) -> Backdrop:
     """The latent map, and the decoder's output all over its square."""
     chart, count = common.latent_map(run, axes), GRID[run.dataset.kind]
-    ticks = chart.reach * (2 * torch.arange(count) + 1 - count) / count
-    means = common.decoded(run, Slice(run.model, axes, through).embed(lattice(ticks, len(axes))))
-    rows = means.unflatten(0, (count, -1)).transpose(0, 1).flip(0)  # the top row comes first
-    name = f"{run.key} {axes} {hash(tuple(through.tolist()))}"
+    ticks = chart.reach * (2 * np.arange(count) + 1 - count) / count
+    points = np.stack(np.meshgrid(*[ticks, ticks[::-1]][: len(axes)]), -1)  # the top row first
+    means = run.decoder.mean(common.along(axes, points, np.array(through)))
+    rows, name = means.reshape(-1, count, run.dataset.width), f"{run.key} {axes} {hash(through)}"
     return Backdrop(name, chart, pictures.mosaic(run.dataset, rows), run.dataset.kind != "points")
 
 
-def _axis_menus(run: Specimen, axes: tuple[int, ...]) -> list[Part]:
+def _axis_menus(run: Specimen, axes: Axes) -> list[Part]:
     options, titles = [str(d + 1) for d in run.by_activity], [*map(axis_name, run.by_activity)]
     menus = (
         Select(label.lower(), label, str(axis + 1), options, titles)

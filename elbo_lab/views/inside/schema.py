@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 
-import torch
-from torch import Tensor, nn
+import numpy as np
 
 from elbo_lab.ui.parts import Part
 from elbo_lab.ui.readouts import number
 from elbo_lab.views.inside import pictures
-from elbo_lab.views.inside.common import axis_name, decoded
-from elbo_lab.views.inside.specimen import Specimen
-from vae_core.posterior import Diagonal
+from elbo_lab.views.inside.common import axis_name
+from elbo_lab.views.inside.specimen import Observation, Specimen
+from vae_core.numpy_decoder import Floats
 
 UNITS_SHOWN = 16  # of each hidden layer
 
@@ -29,29 +28,23 @@ class Schema(Part):
     likelihood: str
 
 
-def schema(run: Specimen, o: Tensor, q: Diagonal, epsilon: Tensor, s: Tensor) -> Schema:
-    model = run.model
-    observed, rebuilt = pictures.tiles(run.dataset, torch.stack([o, decoded(run, s)]))
-    values = torch.stack([q.mean, q.std, epsilon, s], 1).tolist()
-    order = run.by_activity if model.latent > 2 else range(model.latent)
+def schema(run: Specimen, seen: Observation, epsilon: Floats, s: Floats) -> Schema:
+    observed, rebuilt = pictures.tiles(run.dataset, [seen.o, run.decoder.mean(s)])
+    values = np.stack([seen.mean, seen.std, epsilon, s], 1).tolist()
+    order = run.by_activity if run.latent > 2 else range(run.latent)
     return Schema(
         noun=run.noun,
         observed=observed,
-        pixels="".join(map(str, o.int().tolist())) if run.dataset.kind == "images" else "",
-        encoder=_activity(model.encoder.net, o),
+        pixels="".join(map(str, seen.o.astype(int).tolist())) if run.drawable else "",
+        encoder=[*map(_firing, seen.hidden)],
         rows=[[axis_name(d), *(number(value, 3) for value in values[d])] for d in order],
-        decoder=_activity(model.decoder.net, s),
+        decoder=[*map(_firing, run.decoder.signals(s)[:-1])],
         decoded=rebuilt,
-        likelihood=number(model.decoder(s).log_prob(o).item(), 2, grouped=True),
+        likelihood=number(run.decoder.log_likelihood(seen.o, s), 2, grouped=True),
     )
 
 
-def _activity(net: nn.Sequential, signal: Tensor) -> list[list[float]]:
-    """How strongly the first few units of each hidden layer fire, from 0 to 1."""
-    layers = []
-    for module in net:
-        signal = module(signal)
-        if isinstance(module, nn.ReLU):
-            firing = signal[:UNITS_SHOWN] / signal[:UNITS_SHOWN].max().clamp(min=1e-9)
-            layers.append([round(value, 2) for value in firing.tolist()])
-    return layers
+def _firing(layer: Floats) -> list[float]:
+    """How strongly the first few units of a hidden layer fire, from 0 to 1."""
+    units = layer[:UNITS_SHOWN]
+    return [round(value, 2) for value in (units / max(units.max(), 1e-9)).tolist()]

@@ -1,40 +1,71 @@
-"""A run's weights, frozen for inspection, with what every view needs to know about them."""
+"""A run frozen for inspection. What needs torch comes from live.py, or else from recorded.py."""
 
-import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, wraps
-from typing import ParamSpec, TypeVar
+from typing import ClassVar, ParamSpec, TypeVar
 
 import numpy as np
-import torch
-from torch import Tensor
+from numpy.typing import NDArray
 
-from vae_core import VAE, Dataset, Evaluation, Settings, VaeError, load_run
-from vae_core.elbo import evaluate
+from elbo_lab.views.inside.findings import Findings
+from vae_core import Dataset, Evaluation, Settings
+from vae_core.numpy_decoder import Floats, NumpyDecoder
 
-MAPPED = 1000  # test observations on the latent map
-OFFERED = 20  # test observations in the picker
-
-torch.set_num_threads(1)  # the other core is for training, and for everybody else's pages
-
+Which = int | str  # a test observation's number, or a drawing as a link has it
+Axes = tuple[int, ...]
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
-class Specimen:
+class Observation:
+    """One observation, and what the encoder makes of it."""
+
+    o: Floats
+    kind: str  # its class
+    hidden: list[Floats]  # what each hidden layer puts out
+    mean: Floats  # (latent,), like the next two
+    std: Floats
+    kl: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Specimen(ABC):
     """It never changes, so visitors who look at the same weights share it and its results."""
 
     key: str
-    model: VAE
+    decoder: NumpyDecoder
     settings: Settings
     dataset: Dataset
     steps: int
     epoch: float
     score: Evaluation
-    codes: Tensor  # (mapped, latent): μ of some test observations
-    labels: Tensor  # (mapped,)
+    codes: Floats  # (mapped, latent): μ of some test observations
+    labels: NDArray[np.uint8]  # (mapped,)
+    offered: list[int]  # the test observations in the picker
+    count: int  # of all test observations
+    live: ClassVar[bool]
+    """Whether it can take any observation, and not only those that it offers."""
+
+    @abstractmethod
+    def observe(self, which: Which) -> Observation: ...
+
+    @abstractmethod
+    def examine(self, which: Which, axes: Axes, optimised: bool) -> Findings:
+        """Raises `VaeError` if the posterior is too rough."""
+
+    @abstractmethod
+    def bounds(self, which: Which) -> dict[int, float]:
+        """The importance-weighted bound for each K, with draws from the encoder's q."""
+
+    @abstractmethod
+    def epsilon(self, seed: int) -> Floats: ...
+
+    @property
+    def latent(self) -> int:
+        return self.settings.latent
 
     @property
     def noun(self) -> str:
@@ -42,19 +73,22 @@ class Specimen:
         return {"images": "image", "points": "point", "table": "row"}[self.dataset.kind]
 
     @property
-    def by_activity(self) -> list[int]:
-        """The latent dimensions, the one with the most KL first."""
-        return sorted(range(self.model.latent), key=lambda d: -self.score.kl_per_dimension[d])
+    def drawable(self) -> bool:
+        return self.live and self.dataset.kind == "images"
 
     @property
-    def offered(self) -> list[int]:
-        """A few test observations, sorted by class, with the classes taking equal turns."""
-        labels = self.dataset.test_split.labels[:MAPPED]
-        turn = np.zeros(len(labels), int)
-        for label in np.unique(labels):
-            turn[labels == label] = np.arange((labels == label).sum())
-        chosen: list[int] = np.argsort(turn, kind="stable")[:OFFERED].tolist()
-        return sorted(chosen, key=lambda index: labels[index])
+    def by_activity(self) -> list[int]:
+        """The latent dimensions, the one with the most KL first."""
+        return sorted(range(self.latent), key=lambda d: -self.score.kl_per_dimension[d])
+
+    def axes(self, chosen: Axes = ()) -> Axes:
+        """The dimensions that pictures show: as chosen, counting from 1, or the most active."""
+        if self.latent <= 2:
+            return tuple(range(self.latent))
+        return tuple([axis - 1 for axis in chosen] or self.by_activity[:2])
+
+    def has_axes(self, chosen: Axes) -> bool:
+        return self.latent <= 2 or len({axis for axis in chosen if 1 <= axis <= self.latent}) == 2
 
 
 def remembered(
@@ -69,7 +103,8 @@ def remembered(
 
         @wraps(function)
         def recall(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-            kept = shelf(*map(_content, (*arguments, *keywords.values())))
+            given = (*arguments, *keywords.values())
+            kept = shelf(*(a.key if isinstance(a, Specimen) else a for a in given))
             if not kept:
                 kept.append(function(*arguments, **keywords))
             return kept[0]
@@ -77,31 +112,3 @@ def remembered(
         return recall
 
     return decorate
-
-
-def _content(argument: object) -> object:
-    if isinstance(argument, Specimen):
-        return argument.key
-    return argument.numpy().tobytes() if isinstance(argument, Tensor) else argument
-
-
-def open_run(saved: bytes) -> Specimen:
-    """Open a saved run. Raises `VaeError` if it is damaged or its weights have blown up."""
-    trainer = load_run(saved)
-    model, mapped = trainer.model, trainer.dataset.test_split.spread(MAPPED)
-    model.eval().requires_grad_(False).zero_grad()
-    score = evaluate(model, mapped)
-    if not np.isfinite(score.elbo):
-        raise VaeError("This run has diverged: its weights no longer give finite numbers.")
-    codes, labels = model.encoder(mapped.tensor()).mean, torch.tensor(mapped.labels)
-    return Specimen(
-        hashlib.sha256(saved).hexdigest(),
-        model,
-        trainer.settings,
-        replace(trainer.dataset, train_split=mapped),  # lets go of a large table's training rows
-        trainer.steps,
-        trainer.epoch,
-        score,
-        codes,
-        labels,
-    )

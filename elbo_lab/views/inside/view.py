@@ -1,113 +1,93 @@
-"""Inside the VAE: one observation's gap, and the latent space around it."""
+"""Inside the VAE on a server: the visitor's own run, the bundled one, or one of the course's."""
 
-from typing import Any
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
-import torch
-
+from elbo_lab.runs.desk import FORGOTTEN, Desk
+from elbo_lab.runs.job import JobError
+from elbo_lab.runs.vae.current import AT_STEP, SLOT, CurrentRun, current_run
+from elbo_lab.site import BUNDLED_RUN
 from elbo_lab.ui import links
-from elbo_lab.ui.controls import Input
-from elbo_lab.ui.events import Event, Press, Set
-from elbo_lab.ui.form import Form, read
-from elbo_lab.ui.parts import Box, Fold, Part, Text, aside, bar
-from elbo_lab.ui.view import Lane, Link, Scene, Visit
-from elbo_lab.views.inside import gap, inputs, plane, source, walks
-from elbo_lab.views.inside.common import shown_axes, text
-from elbo_lab.views.inside.inputs import AXES, IMAGE, NOISE, RUN, SECTION, TO, S
+from elbo_lab.ui.controls import Button
+from elbo_lab.ui.events import Event, Press
+from elbo_lab.ui.parts import Part
+from elbo_lab.ui.view import Lane, Scene, Visit
+from elbo_lab.views.inside.inputs import RUN
+from elbo_lab.views.inside.live import open_run
+from elbo_lab.views.inside.page import BUNDLED, OWN, TITLES, Opened, Page, files
 from elbo_lab.views.inside.specimen import Specimen
 from vae_core import VaeError
 
+LATEST = "latest"  # the key of the button that takes the latest weights
 
-class Inside(Form):
+
+class Inside(Page[Specimen]):
     name = "inside"
-    inputs = inputs.ALL
-    events = (*Form.events, plane.Drag)
     pure = False  # it holds one moment of the visitor's run
     lane = Lane.MODEL
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._source = source.Source(visit)
-        self._dragged_over = ""
+        self._desk = Desk(visit)
+        self._moment: tuple[int, Specimen] | None = None  # with the id of the run that it is of
+        self._earlier: tuple[tuple[int, int], Specimen] | None = None  # with that id and its step
 
     def apply(self, event: Event) -> None:
-        self._dragged_over = ""
-        match event:
-            case plane.Drag(s=point, over=backdrop):
-                self[S], self._dragged_over = read(S, point), backdrop
-            case Press(key=NOISE.key):
-                self[NOISE] = (self[NOISE] + 1) % (NOISE.high + 1)
-            case Press(key=source.LATEST):
-                self._source.take_latest()
-            case Set(key="across" | "up" as which, value=axis):
-                self._turn(which, axis)
-            case Set(key=key):
-                super().apply(event)
-                self._reset(*inputs.RESETS.get(key, ()))
-            case _:
-                super().apply(event)
-
-    def proofread(self, link: Link) -> list[str]:
-        faults = super().proofread(link)
-        opened, self.notices = self._source.open(self[RUN]), []
-        self._drop_misfits(opened.run)
-        return faults + opened.warnings + self.notices
-
-    def _reset(self, *stale: Input[Any]) -> None:
-        for each in stale:
-            self[each] = each.value
-
-    def _turn(self, which: str, axis: str) -> None:
-        """Put a dimension on one axis of the map. If it is on the other, the two change places."""
-        before = [str(d + 1) for d in shown_axes(self, self._source.open(self[RUN]).run)]
-        after = [axis, before[-1]] if which == "across" else [before[0], axis]
-        self.apply(Set(AXES.key, ",".join(before[::-1] if after[0] == after[1] else after)))
-
-    def _drop_misfits(self, run: Specimen) -> None:
-        """Only the run can tell whether it has such an observation, or such dimensions."""
-        count, latent, axes = len(run.dataset.test_split), run.model.latent, self[AXES]
-        for place in (IMAGE, TO):
-            if self[place] >= count:
-                self.notices.append(
-                    f"There is no test {run.noun} {self[place]:,}: "
-                    f"they run from 0 to {count - 1:,}."
-                )
-                self._reset(place)
-        if latent > 2 and axes and len({axis for axis in axes if 1 <= axis <= latent}) < 2:
-            self.notices.append(
-                f"The axes must be two different latent dimensions, from 1 to {latent}."
-            )
-            self._reset(AXES)
-
-    def _section(self, run: Specimen) -> list[Part]:
-        match self[SECTION]:
-            case "gap":
-                return gap.show(self, run)
-            case "plane":
-                return plane.show(self, run, self._dragged_over)
-            case "between":
-                return walks.between(self, run)
-            case _:
-                return walks.dimensions(self, run)
+        if isinstance(event, Press) and event.key == LATEST:
+            self._moment = None
+        super().apply(event)
 
     def scene(self) -> Scene:
-        opened = self._source.open(self[RUN])
-        run = opened.run
-        self._drop_misfits(run)
+        return replace(super().scene(), keep=self._desk.keep())
+
+    def open(self) -> Opened[Specimen]:
+        wanted, own, saved, warnings = self[RUN], current_run(self._desk.visitor), files(), []
+        earlier = re.fullmatch(rf"{AT_STEP}([0-9]{{1,12}})", wanted)
+        names = [OWN, *([wanted] if earlier else []), *saved] if own else list(saved)
+        name = wanted if wanted in names else names[0]
+        if (earlier or wanted in ("", OWN)) and self._desk.lost(SLOT):
+            warnings.append(f"{FORGOTTEN} Here is the bundled run instead.")
+        elif earlier and not own:
+            warnings.append("That moment is of a run in another tab. Here is the bundled run.")
+        elif wanted not in ("", OWN, name):
+            warnings.append(f"There is no run called “{wanted}” here.")
         try:
-            with torch.no_grad():
-                section = self._section(run)
-        except VaeError as error:
-            section = [Text(str(error), "warning", "alert")]
-        about: list[Part] = [
-            *([text("bundled", command=source.BUNDLED_COMMAND)] if opened.bundled else []),
-            Text(" ".join(run.dataset.notes)),
-            *links.to_page("train", "Train a run of your own, then come back to look inside it"),
+            if own and earlier:
+                run = self._go_back(own, int(earlier[1]))
+            else:
+                run = self._hold(own) if own and name == OWN else _from_file(saved[name])
+        except (VaeError, JobError) as error:
+            warnings.append(f"{error} Here is the bundled run instead.")
+            name, run = BUNDLED, _from_file(BUNDLED_RUN)
+
+        moving = own and name == OWN and own.training
+        latest = [Button("Take the latest weights", Press(LATEST))] if moving else []
+        titles = {each: TITLES.get(each, each) for each in names}
+        if earlier and name == wanted:
+            titles[name] = f"Your run at step {run.steps:,}"
+        return Opened(run, name, titles, warnings, latest)
+
+    def ways_on(self, run: Specimen, link: dict[str, str]) -> list[Part]:
+        return [
+            *links.to_page("train", "Train a run of your own, then come back to look inside it")
         ]
-        parts = [
-            aside(bar(self.control(SECTION), bar(opened.menu, links.SHARE), style="middle apart")),
-            *(Text(warning, "warning", "alert") for warning in opened.warnings),
-            Box(section, key=self[SECTION]),
-            Fold("About this run", about),
-            Text("Working it out…", "coming"),
-        ]
-        return Scene(parts, self.link(), keep=self._source.desk.keep())
+
+    def _go_back(self, own: CurrentRun, step: int) -> Specimen:
+        if self._earlier is None or self._earlier[0] != (own.id, step):
+            self._earlier = (own.id, step), open_run(own.saved_at(step))
+        return self._earlier[1]
+
+    def _hold(self, own: CurrentRun) -> Specimen:
+        """While the visitor's run trains we keep one moment of it, so that pictures hold still."""
+        taken_from, run = self._moment or (None, None)
+        if run is None or taken_from != own.id or (not own.training and run.steps != own.steps):
+            run = open_run(own.saved())
+            self._moment = own.id, run
+        return run
+
+
+@cache
+def _from_file(file: Path) -> Specimen:
+    return open_run(file.read_bytes())

@@ -1,6 +1,6 @@
 """Walks through the latent space: between two observations, and along each dimension."""
 
-import torch
+import numpy as np
 
 from elbo_lab.ui import charts, palette
 from elbo_lab.ui.form import Form
@@ -8,25 +8,23 @@ from elbo_lab.ui.parts import Box, Part, aside, row, stack
 from elbo_lab.ui.readouts import number
 from elbo_lab.views.inside import common
 from elbo_lab.views.inside.common import axis_name, text
-from elbo_lab.views.inside.inputs import IMAGE, TO
+from elbo_lab.views.inside.inputs import AXES, IMAGE, TO
 from elbo_lab.views.inside.picker import pick
 from elbo_lab.views.inside.pictures import tiles
 from elbo_lab.views.inside.specimen import Specimen
 from elbo_lab.views.inside.strips import Strip, Strips
-from vae_core.close_up import Slice
-from vae_core.elbo import kl_to_prior
 from vae_core.history import ACTIVE_KL
-from vae_core.posterior import encode
 
 STOPS = 9  # pictures in a strip
 MOST_STRIPS = 6
 
 
 def between(form: Form, run: Specimen) -> list[Part]:
-    (first, start), (second, end) = pick(form, run, IMAGE, "From"), pick(form, run, TO, "To")
-    axes, t = common.shown_axes(form, run), torch.linspace(0, 1, STOPS)[:, None]
-    path = torch.lerp(encode(run.model, start).mean, encode(run.model, end).mean, t)
-    means, blends = common.decoded(run, path), torch.lerp(start, end, t)
+    (first, one), (second, other) = pick(form, run, IMAGE, "From"), pick(form, run, TO, "To")
+    start, end = run.observe(one), run.observe(other)
+    axes, t = run.axes(form[AXES]), np.linspace(0, 1, STOPS)[:, None]
+    path, blends = (1 - t) * start.mean + t * end.mean, (1 - t) * start.o + t * end.o
+    means = run.decoder.mean(path)
     strips = Strips(
         [
             Strip("Blend the two μ, then decode", tiles(run.dataset, means)),
@@ -36,27 +34,27 @@ def between(form: Form, run: Specimen) -> list[Part]:
         common.latent_map(run, axes),
         path[:, list(axes)].tolist(),
     )
-    values = {"from": start, "decoded halfway": means[STOPS // 2], "to": end}
+    values = {"from": start.o, "decoded halfway": means[STOPS // 2], "to": end.o}
     suggestions = aside(text("try blending", noun=run.noun))
     return [first, second, strips, *common.values_table(run, values), suggestions]
 
 
 def dimensions(form: Form, run: Specimen) -> list[Part]:
-    (picker, o), order = pick(form, run), run.by_activity
-    kl, q = run.score.kl_per_dimension, encode(run.model, o)
+    (picker, which), order = pick(form, run), run.by_activity
+    kl, seen = run.score.kl_per_dimension, run.observe(which)
     shown = order if len(order) <= MOST_STRIPS else [*order[: MOST_STRIPS - 2], *order[-2:]]
-    ticks, rows = torch.linspace(-3, 3, STOPS), []
+    ticks, rows = np.linspace(-3, 3, STOPS), []
     for d in shown:
-        means = common.decoded(run, Slice(run.model, (d,), q.mean).embed(ticks[:, None]))
+        means = run.decoder.mean(common.along((d,), ticks[:, None], seen.mean))
         inactive = " · inactive" if kl[d] <= ACTIVE_KL else ""
         title = f"{axis_name(d)} · mean KL {number(kl[d], 2)}{inactive}"
         rows.append(Strip(title, tiles(run.dataset, means)))
     strips = Strips(rows, [number(tick, 2).removesuffix(".00") for tick in ticks.tolist()])
-    which = "These are the most and the least active." if len(shown) < len(order) else ""
+    some = "These are the most and the least active." if len(shown) < len(order) else ""
     active = text("active", active=run.score.active, latent=len(kl), kl=ACTIVE_KL, noun=run.noun)
     columns = row(
-        stack(_kl_chart(run, kl_to_prior(*q).tolist()), active),
-        stack(strips, Box([text("sweeps", noun=run.noun, which=which)], "caption")),
+        stack(_kl_chart(run, seen.kl.tolist()), active),
+        stack(strips, Box([text("sweeps", noun=run.noun, which=some)], "caption")),
         widths=(2, 3),
     )
     return [picker, columns, aside(text("try dimensions"))]
