@@ -11,7 +11,7 @@ import torch
 
 from elbo_lab import course
 from elbo_lab.site import ROOT
-from elbo_lab.ui import recordings
+from elbo_lab.ui import prose, recordings
 from elbo_lab.ui.events import Press
 from elbo_lab.views.inside import live
 from elbo_lab.views.inside.recorded import RecordedInside
@@ -42,7 +42,8 @@ def exported(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(course, "current", lambda: ours)
         patch.setattr(live, "OFFERED", 2)
-        return ours, {name: pickle.dumps(value) for name, value in record(FIGURES)}
+        made = [*record(FIGURES), ("prose", {"views/inside": prose.passages("views/inside")})]
+    return ours, {name: pickle.dumps(value) for name, value in made}
 
 
 @pytest.fixture
@@ -128,7 +129,7 @@ def test_a_posterior_too_rough_to_record_gives_the_live_pages_warning(files, mon
 def test_it_needs_nothing_that_a_browser_lacks(files):
     visit = f"""
 import pickle, sys
-sys.modules.update(dict.fromkeys(["torch", "PIL", "safetensors", "psutil", "streamlit"]))
+sys.modules.update(dict.fromkeys(["torch", "PIL", "safetensors", "psutil", "markdown_it"]))
 from elbo_lab.ui import recordings
 recordings.source = pickle.load(sys.stdin.buffer).__getitem__
 from elbo_lab.views.inside.recorded import RecordedInside

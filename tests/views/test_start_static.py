@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from elbo_lab.site import ROOT
+from elbo_lab.ui import prose
 from elbo_lab.ui.canvas.figure import PickNode
 from elbo_lab.views.start.recording import record
 from elbo_lab.views.start.view import Drag, Start
@@ -27,7 +28,8 @@ print(json.dumps([*scenes, tab.send(Drag("1.5", "-2")).json, tab.reload().json])
 
 
 def test_the_front_page_is_the_same_from_recordings_and_needs_numpy_only_for_a_drag():
-    files = pickle.dumps({name: pickle.dumps(value) for name, value in record([])})
+    made = [*record([]), ("prose", {"views/start": prose.passages("views/start")})]
+    files = pickle.dumps({name: pickle.dumps(value) for name, value in made})
     said = subprocess.check_output([sys.executable, "-c", VISIT], input=files, cwd=ROOT)
     tab = Tab(Start)
     live = [tab.json, tab.send(PickNode("Alarm")).json, tab.send(Drag("1.5", "-2")).json]

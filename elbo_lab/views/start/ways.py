@@ -10,7 +10,7 @@ from elbo_lab.ui.parts import Box, Part, Text, bar
 from elbo_lab.views.start.topics import PARTS
 
 SHORTCUTS = {
-    "train": "Train a VAE live →",
+    "train": "Train a VAE →",
     "graph": "Draw a graph →",
     "practice": "Test yourself →",
 }
