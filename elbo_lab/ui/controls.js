@@ -5,6 +5,9 @@ import { resolve } from "./address.js";
 import { html, set, whenChanged, write } from "./dom.js";
 import { secret } from "./storage.js";
 
+const LONGEST_SIDE = 4032; // pixels; an iPhone's canvas holds 4096 × 4096
+const PNG_HEADER = 33; // bytes
+
 /** @typedef {import("./channel.js").Channel} Channel */
 
 class Control {
@@ -245,20 +248,42 @@ export function save(file) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @param {File} painting */
+async function paint(painting) {
+  /** @type {{svg: string, chunk: string}} */ const { svg, chunk } = JSON.parse(await painting.text());
+  const picture = new Image();
+  picture.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await picture.decode();
+  const scale = Math.min(2, LONGEST_SIDE / Math.max(picture.width, picture.height));
+  const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(scale * side));
+  const canvas = html("canvas", { width, height });
+  canvas.getContext("2d")?.drawImage(picture, 0, 0, width, height);
+  /** @type {Blob | null} */ const png = await new Promise((done) => canvas.toBlob(done));
+  if (!png) throw new Error("The canvas gave no PNG");
+  const bytes = Uint8Array.from(atob(chunk), (letter) => letter.charCodeAt(0));
+  return new File([png.slice(0, PNG_HEADER), bytes, png.slice(PNG_HEADER)], painting.name, png);
+}
+
 export class Download extends Control {
   element = html("button", { type: "button", class: "button", onclick: () => this.fetch() });
+  painted = false;
 
   async fetch() {
     if (this.element.ariaDisabled === "true") return;
     this.element.ariaBusy = "true";
     const file = await this.channel.file(this.key);
+    try {
+      if (file) save(this.painted ? await paint(file) : file);
+    } catch {
+      this.channel.listener.tell(["This browser could not paint the PNG. Take the SVG instead."]);
+    }
     this.element.ariaBusy = "false";
-    if (file) save(file);
   }
 
   /** @param {Py.ui.Download} part */
-  show({ key, label, enabled }) {
+  show({ key, label, enabled, painted }) {
     this.key = key;
+    this.painted = painted;
     write(this.element, label);
     set(this.element, "aria-disabled", !enabled);
   }

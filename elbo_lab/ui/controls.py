@@ -163,6 +163,15 @@ class Download(Part):
     key: str = field()
     label: str
     enabled: bool = True
+    painted: bool = False
+    """Whether that file is a `Painting` in JSON, of which the browser makes a PNG."""
+
+
+@dataclass(frozen=True)
+class Painting:
+    svg: str
+    chunk: str
+    """A chunk to put in the PNG, in Base64."""
 
 
 @dataclass(frozen=True)

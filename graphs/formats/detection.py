@@ -13,7 +13,7 @@ from graphs.support.errors import GraphError
 from graphs.support.names import BRACED_INDEX
 
 _COMMENTS = re.compile(r"(?:\s++|(?:#|//|%)[^\n]*+|/\*.*?\*/|(?!).)*+", re.DOTALL)
-_NAME_OR_COMMENT = re.compile(
+NAME_OR_COMMENT = re.compile(
     r'"(?:[^"\\\n]|\\.){0,400}+"|“[^“”\n]{0,200}+”|(?<![^\s>(\[{,;])\'[^\'\n]{0,200}+\''
     rf"|{BRACED_INDEX}|(?P<comment>(?:#|//)[^\n]*+)"
 )
@@ -94,7 +94,7 @@ def detect(text: str, filename: str = "") -> str:
 
 
 def _bare(text: str) -> str:
-    return _NAME_OR_COMMENT.sub(lambda match: "" if match["comment"] else "__", text)
+    return NAME_OR_COMMENT.sub(lambda match: "" if match["comment"] else "__", text)
 
 
 def _without_opening(sample: str, text: str, filename: str) -> str:

@@ -8,6 +8,7 @@ import html
 import io
 import re
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 
 from graphs.document import Document
@@ -17,6 +18,7 @@ from graphs.support.errors import GraphError
 KEY = "elbo-lab graph"
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
+_IN_PNG = KEY.encode() + bytes(5)  # text that is not compressed, and in no language
 _IN_SVG = re.compile(rf"<metadata>{KEY} (\w{{8}})\n([^<]*+)</metadata>\n?")
 _IN_TEX = re.compile(rf"^% {KEY} (\w{{8}}) *\n((?:%\|.*\n?)*+)", re.MULTILINE)
 
@@ -32,11 +34,17 @@ def into_tex(tex: str, document: Document) -> str:
     return f"{tex}% {KEY} {_checksum(tex)}\n" + "".join(f"%| {line}" for line in lines)
 
 
-def into_png(png: bytes, document: Document) -> bytes:
-    """Add a text chunk after the 33 bytes of signature and header, leaving the pixels alone."""
-    chunk = b"iTXt" + KEY.encode() + bytes(5) + notation.write(document).encode()
-    framed = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
-    return png[:33] + framed + png[33:]
+def png_chunk(document: Document) -> bytes:
+    import png
+
+    chunk = io.BytesIO()
+    png.write_chunk(chunk, b"iTXt", _IN_PNG + notation.write(document).encode())
+    return chunk.getvalue()
+
+
+def into_png(picture: bytes, document: Document) -> bytes:
+    """The chunk goes after the 33 bytes of signature and header, leaving the pixels alone."""
+    return picture[:33] + png_chunk(document) + picture[33:]
 
 
 def from_svg(svg: str) -> Document:
@@ -56,14 +64,14 @@ def from_tikz(tex: str) -> Document:
     return document
 
 
-def from_png(png: bytes) -> Document:
-    from PIL.PngImagePlugin import PngImageFile
+def from_png(picture: bytes) -> Document:
+    import png
 
-    try:
-        description = PngImageFile(io.BytesIO(png)).info[KEY]  # reads no pixels
-    except (KeyError, OSError, SyntaxError, ValueError):
-        raise _not_ours("a PNG picture") from None
-    return _described(str(description), "a PNG picture")
+    with suppress(png.Error, EOFError, UnicodeDecodeError):
+        for kind, content in png.Reader(bytes=picture).chunks():
+            if kind == b"iTXt" and content.startswith(_IN_PNG):
+                return _described(content.removeprefix(_IN_PNG).decode(), "a PNG picture")
+    raise _not_ours("a PNG picture")
 
 
 def _described(description: str, read_as: str) -> Document:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphs.document import Document
 from graphs.formats import numbers, plates
+from graphs.formats.detection import NAME_OR_COMMENT
 from graphs.formats.draft import MARKS, Draft, marks_of, point_text
 from graphs.formats.grammar import Group, Name, Reader
 from graphs.support.errors import GraphError, quote
@@ -31,6 +32,10 @@ def read(text: str) -> Document:
     _note_odd_lone_nodes(reader.draft)
     typed = reader.draft.finish(TITLE)
     return numbers.read(plates.read(typed, said) if said else typed, statements)
+
+
+def comments(text: str) -> list[str]:
+    return [match["comment"] for match in NAME_OR_COMMENT.finditer(text) if match["comment"]]
 
 
 def _note_odd_lone_nodes(draft: Draft) -> None:

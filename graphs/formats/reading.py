@@ -2,32 +2,35 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from pkgutil import resolve_name
 
 from graphs.dag import Dag
 from graphs.document import Document
-from graphs.formats import (
-    bnlearn,
-    dagitty,
-    dot,
-    embedded,
-    foreign,
-    mermaid,
-    notation,
-    numbers,
-    plates,
-    product,
-)
-from graphs.formats.code import python, r
+from graphs.formats import embedded, foreign, notation, numbers, plates, product
 from graphs.formats.detection import detect, unfenced
-from graphs.formats.tables import edges
 from graphs.support.errors import GraphError
 from graphs.support.limits import MAX_BYTES, check_bytes
 
 _OUR_PREAMBLE = [r"\documentclass{article}", r"\usepackage{amsmath}", r"\allowdisplaybreaks"]
 _BLANK = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"  # spaces and byte order marks
+_READERS = {
+    "text": "notation:read",
+    "factorization": "product:read",
+    "latex": "reading:_read_latex",
+    "python": "code.python:read",
+    "r": "code.r:read",
+    "formulas": "code.r:read_formulas",
+    "table": "tables.edges:read",
+    "mermaid": "mermaid:read",
+    "dot": "dot:read",
+    "dagitty": "dagitty:read",
+    "bif": "bif:read",
+    "bnlearn": "bnlearn:read",
+    "svg": "embedded:from_svg",
+    "tikz": "embedded:from_tikz",
+}
 
 
 def parse(text: str) -> Dag:
@@ -51,14 +54,14 @@ def read_document(path: str | os.PathLike[str]) -> Document:
 
 def load_document(data: bytes, filename: str = "") -> Document:
     """The graph in a file's contents. Unlike an empty text box, an empty file is an error."""
-    from bs4 import UnicodeDammit
-
     check_bytes(len(data))
     if data.startswith(embedded.PNG_SIGNATURE):
         return embedded.from_png(data)
     foreign.check_file(data)
     if not data.strip(_BLANK):
         raise GraphError("The file is empty.")
+    from bs4 import UnicodeDammit
+
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
     if "\0" in text or not encoding.startswith(("utf", "windows-1252")):
@@ -85,17 +88,17 @@ def _parse(text: str, filename: str) -> Document:
     if plates.declared_in(text) and detect(plates.split(graph)[0]) in ("text", "table"):
         document = notation.read(text)
     elif statements and (kind := detect(graph)) in ("text", "factorization"):
-        document = numbers.read(_READERS[kind](graph), statements)
+        document = numbers.read(_read_as(kind, graph), statements)
     else:
-        document = _READERS[detect(text, filename)](text)
+        document = _read_as(detect(text, filename), text)
     notes = ("Only the code block was read.",) * has_prose
     return replace(document, notes=notes + document.notes)
 
 
-def _read_bif(text: str) -> Document:
-    from graphs.formats import bif  # it loads NumPy, which a graph without tables does not need
-
-    return bif.read(text)
+def _read_as(kind: str, text: str) -> Document:
+    """A reader is imported when it is first needed, since Python in a browser is slow to start."""
+    document: Document = resolve_name(f"graphs.formats.{_READERS[kind]}")(text)
+    return document
 
 
 def _read_latex(text: str) -> Document:
@@ -103,21 +106,3 @@ def _read_latex(text: str) -> Document:
     is_ours = preamble.split()[:3] == _OUR_PREAMBLE
     formula = "\n" * preamble.count("\n") + begin + body
     return embedded.from_tex(text) or product.read(formula, is_ours)
-
-
-_READERS: dict[str, Callable[[str], Document]] = {
-    "text": notation.read,
-    "factorization": product.read,
-    "latex": _read_latex,
-    "python": python.read,
-    "r": r.read,
-    "formulas": r.read_formulas,
-    "table": edges.read,
-    "mermaid": mermaid.read,
-    "dot": dot.read,
-    "dagitty": dagitty.read,
-    "bif": _read_bif,
-    "bnlearn": bnlearn.read,
-    "svg": embedded.from_svg,
-    "tikz": embedded.from_tikz,
-}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphs.dag import Dag
 from graphs.document import Document
-from graphs.formats import dagitty, dot, embedded, notation
+from graphs.formats import embedded, notation
 from graphs.formats.reading import parse
 from graphs.pictures.picture import Picture, picture_of
 from graphs.pictures.png import MOST_NODES, to_png
@@ -37,12 +37,16 @@ NETWORK_FORMATS = FORMATS | {"bif": Format("BIF", ".bif", "text/plain")}  # once
 def write(graph: Document | Dag, to: str = "text", shown: Picture | None = None) -> str:
     """The graph in one of the `FORMATS` that are text."""
     document = Document(graph) if isinstance(graph, Dag) else graph
-    match to:
+    match to:  # each writer is imported when it is first needed, as each reader is
         case "text":
             return notation.write(document)
         case "dot":
+            from graphs.formats import dot
+
             return dot.write(document)
         case "dagitty":
+            from graphs.formats import dagitty
+
             return dagitty.write(document)
         case "svg":
             return embedded.into_svg(to_svg(shown or picture_of(document)), document)
@@ -51,7 +55,7 @@ def write(graph: Document | Dag, to: str = "text", shown: Picture | None = None)
         case "latex":
             return _latex(document)
         case "bif":
-            from graphs.formats import bif  # it loads NumPy
+            from graphs.formats import bif
 
             return bif.write(document)
     known = ", ".join(key for key in NETWORK_FORMATS if key != "png")

@@ -78,27 +78,24 @@ def _letter_width(letter: str) -> float:
 
 def _layout_dot(dag: Dag, widths: dict[str, float], plates: Sequence[Nest]) -> str:
     """DOT that holds numbers alone: no text of the user's reaches the layout engine."""
-    import graphviz
-
-    gap, height = str(GAP / POINTS_PER_INCH), str(NODE_HEIGHT / POINTS_PER_INCH)
-    dot = graphviz.Digraph(
-        graph_attr={"nodesep": gap, "ranksep": gap, "splines": "none", "nslimit": "2"},
-        node_attr={"label": "", "fixedsize": "true", "height": height},
-    )
-    number = {node: str(i) for i, node in enumerate(dag.nodes)}
-    for node in dag.nodes:
-        dot.node(number[node], width=str(widths[node] / POINTS_PER_INCH))
-    dot.edges((number[parent], number[child]) for parent, child in dag.edges)
+    gap, height = GAP / POINTS_PER_INCH, NODE_HEIGHT / POINTS_PER_INCH
+    number = {node: i for i, node in enumerate(dag.nodes)}
+    lines = [
+        f"graph [nodesep={gap} ranksep={gap} splines=none nslimit=2]",
+        f'node [label="" fixedsize=true height={height}]',
+        *(f"{number[node]} [width={widths[node] / POINTS_PER_INCH}]" for node in dag.nodes),
+        *(f"{number[parent]} -> {number[child]}" for parent, child in dag.edges),
+    ]
 
     def add_clusters(nests: Sequence[Nest]) -> None:
         for plate in nests:
-            dot.body.append(f'subgraph cluster{len(dot.body)} {{margin=22 label="0" labelloc=b\n')
-            dot.body += [f"{number[node]}\n" for node in dag.nodes if node in plate.own]
+            lines.append(f'subgraph cluster{len(lines)} {{margin=22 label="0" labelloc=b')
+            lines.extend(str(number[node]) for node in dag.nodes if node in plate.own)
             add_clusters(plate.inner)
-            dot.body.append("}\n")
+            lines.append("}")
 
     add_clusters(plates)
-    return str(dot.source)
+    return "\n".join(["digraph {", *lines, "}"])
 
 
 @lru_cache(maxsize=128)

@@ -1,5 +1,6 @@
 """Numbers on a graph: probability tables, exact inference, and independence measured."""
 
+from graphs.elimination import Elimination, eliminate, good_order
 from graphs.probability.dependence import (
     TOO_SMALL,
     Comparison,
@@ -9,8 +10,7 @@ from graphs.probability.dependence import (
     mutual_information,
     sides,
 )
-from graphs.probability.elimination import Elimination, eliminate, factor_values, good_order
-from graphs.probability.inference import marginal
+from graphs.probability.inference import factor_values, marginal
 from graphs.probability.junction import ImpossibleEvidenceError, Posteriors, posteriors
 from graphs.probability.network import (
     Network,
@@ -19,7 +19,7 @@ from graphs.probability.network import (
     network_of,
     random_network,
 )
-from graphs.probability.sampling import agreeing, sample
+from graphs.probability.sampling import agreeing, histograms, sample
 
 __all__ = [
     "TOO_SMALL",
@@ -34,6 +34,7 @@ __all__ = [
     "eliminate",
     "factor_values",
     "good_order",
+    "histograms",
     "is_independent",
     "made_up_network",
     "marginal",

@@ -1,22 +1,24 @@
 """Exact marginals, by multiplying factors and summing out nodes in a good order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import opt_einsum
 
 from graphs.document import Table
+from graphs.elimination import Step, Term
 from graphs.probability.network import Network
 from graphs.question import known
-from graphs.support.errors import GraphError, quote
+from graphs.support.errors import quote
+from graphs.support.limits import MAX_AXES, check_cost
+from graphs.tables import state_index
 
 MAX_FACTORS = 500
 MAX_SCOPES = 2_500  # nodes named in all the factors together, which sets the time to plan
 MAX_ANSWER = 65_536  # numbers in the marginal
 MAX_HELD = 4_000_000  # numbers in all the tables, or in one intermediate result: 32 MB
 MAX_OPERATIONS = 200_000_000
-MAX_AXES = 32
 
 
 def marginal(network: Network, nodes: Sequence[str]) -> Table:
@@ -50,10 +52,29 @@ def marginal(network: Network, nodes: Sequence[str]) -> Table:
     return np.asarray(opt_einsum.contract(equation, *tables, optimize=order))
 
 
-def check_cost(amount: int, most: int, what: str) -> None:
-    if amount > most:
-        shown = f"{amount:,}" if amount < 10**12 else f"about 10^{round(math.log10(amount))}"
-        raise GraphError(
-            f"This question is too large to compute exactly: it needs {shown} {what}, "
-            f"and the limit is {most:,}. Ask about fewer nodes, or ones with fewer ancestors."
-        )
+def factor_values(network: Network, steps: Sequence[Step], evidence: Mapping[str, str]) -> Table:
+    """The numbers in the factor that the last of these steps makes, an axis for each node."""
+    needed = {steps[-1].made}
+    for step in reversed(steps):
+        needed.update(step.used if step.made in needed else ())
+    steps = [step for step in steps if step.made in needed]
+    check_cost(sum(step.cost for step in steps), MAX_HELD, "numbers in its factors")
+    check_cost(max(len(step.made.scope) + 1 for step in steps), MAX_AXES, "nodes in one product")
+    at = {node: state_index(network.states[node], node, state) for node, state in evidence.items()}
+    values: dict[Term, Table] = {}
+
+    def table_of(term: Term) -> Table:
+        if isinstance(term.origin, int):
+            return values.pop(term)
+        family = (*network.dag.parents(term.origin), term.origin)
+        return network.table(term.origin)[tuple(at.get(node, slice(None)) for node in family)]
+
+    for step in steps:
+        axes = (step.node, *step.made.scope)
+        product = np.ones([len(network.states[node]) for node in axes])
+        for term in step.used:
+            order = [term.scope.index(node) for node in axes if node in term.scope]
+            shape = [len(network.states[node]) if node in term.scope else 1 for node in axes]
+            product *= table_of(term).transpose(order).reshape(shape)
+        values[step.made] = np.asarray(product.sum(0))
+    return values[steps[-1].made]

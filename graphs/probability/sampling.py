@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from graphs.probability.inference import MAX_HELD, check_cost
+from graphs.probability.inference import MAX_HELD
 from graphs.probability.network import Network, generator
+from graphs.support.limits import check_cost
 from graphs.tables import state_index
 
 Samples = dict[str, NDArray[np.intp]]  # for each node, the index of its state in every sample
@@ -33,3 +34,12 @@ def agreeing(network: Network, samples: Samples, evidence: Mapping[str, str]) ->
     agrees = [samples[n] == state_index(network.states[n], n, s) for n, s in evidence.items()]
     kept = np.logical_and.reduce(agrees)
     return {node: states[kept] for node, states in samples.items()}
+
+
+def histograms(network: Network, samples: Samples) -> dict[str, list[float]]:
+    """The share of the samples in each state of each node, if there are any."""
+    return {
+        node: (np.bincount(drawn, minlength=len(network.states[node])) / len(drawn)).tolist()
+        for node, drawn in samples.items()
+        if len(drawn)
+    }

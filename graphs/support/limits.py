@@ -1,4 +1,6 @@
-"""How large a graph and its file may be."""
+"""How large a graph and its file may be, and a question on its numbers."""
+
+import math
 
 from graphs.support.errors import GraphError
 
@@ -11,6 +13,7 @@ MAX_NAME_LENGTH = 200
 MAX_STATES = 1_000
 MAX_ENTRIES = MAX_BYTES // 2  # all that a file could list; one row for all can ask for far more
 MAX_TABLE_PARENTS = 30
+MAX_AXES = 32  # nodes in one product of factors
 
 
 def check_counts(nodes: int = 0, edges: int = 0, line: int | None = None) -> None:
@@ -42,3 +45,12 @@ def check_tables(entries: int, parents: int, line: int | None = None) -> None:
 def check_nesting(depth: int, line: int | None = None) -> None:
     if depth > MAX_NESTING:
         raise GraphError(f"The input is over the limit of {MAX_NESTING} levels of nesting.", line)
+
+
+def check_cost(amount: int, most: int, what: str) -> None:
+    if amount > most:
+        shown = f"{amount:,}" if amount < 10**12 else f"about 10^{round(math.log10(amount))}"
+        raise GraphError(
+            f"This question is too large to compute exactly: it needs {shown} {what}, "
+            f"and the limit is {most:,}. Ask about fewer nodes, or ones with fewer ancestors."
+        )

@@ -1,8 +1,23 @@
 """The graph editor as a visitor handles it."""
 
+import io
+
+from PIL import Image
 from playwright.sync_api import expect
 
+import graphs
+
 LECTURE = {("D", "E"), ("D", "G"), ("E", "F"), ("E", "H"), ("G", "H"), ("E", "I")}
+
+
+def check_painted(png):
+    """The PNG of rain → wet → θ₁, with rain in the ▲ set, has the command's size and colours."""
+    document = graphs.load_document(png)
+    assert (document.dag, document.question.a) == (graphs.parse("rain -> wet -> θ_1"), {"rain"})
+    ours, theirs = (Image.open(io.BytesIO(each)) for each in (png, graphs.export(document, "png")))
+    assert all(abs(one - other) <= 4 for one, other in zip(ours.size, theirs.size, strict=True))
+    found, wanted = (each.convert("RGB").getcolors(10**6) for each in (ours, theirs))
+    assert {colour for _, colour in sorted(wanted)[-3:]} <= {colour for _, colour in found}
 
 
 class EditorPage:

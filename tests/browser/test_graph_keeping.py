@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import graphs
 from benchmarks import harness
-from tests.browser.editor_page import LECTURE, EditorPage
+from tests.browser.editor_page import LECTURE, EditorPage, check_painted
 from tests.browser.network import Line, lag
 from tests.views.editor_samples import BIF, long_chain
 
@@ -182,6 +182,15 @@ def test_examples_files_and_undo(visit):
     editor.press("Redo")
     page.reload()  # the tables are in no link
     expect(editor.factorization).to_contain_text("5 free parameters")
+
+
+def test_the_page_paints_a_png_that_opens_again(visit):
+    editor = EditorPage(visit("graph?g=rain->wet->θ_1&a=rain"))
+    editor.press("Share")
+    with editor.page.expect_download() as download:
+        editor.press("PNG")
+    assert download.value.suggested_filename == "graph.png"
+    check_painted(download.value.path().read_bytes())
 
 
 def test_a_graph_too_big_for_a_link_outlasts_the_server(visit):

@@ -1,11 +1,20 @@
 """Every page opens, draws and answers one gesture in WebKit (so on iPhones) and in Firefox."""
 
+import base64
 from typing import NamedTuple
 
 import pytest
 
 from benchmarks.engines import ENGINES
 from elbo_lab.site import PAGES
+from tests.browser.editor_page import check_painted
+
+KEEP_THE_DOWNLOAD = """URL.createObjectURL = (file) => {
+  const reader = new FileReader();
+  reader.onload = () => (window.saved = reader.result);
+  reader.readAsDataURL(file);
+  HTMLAnchorElement.prototype.click = () => {};
+}"""
 
 
 class Gesture(NamedTuple):
@@ -68,3 +77,12 @@ def test_an_error_on_a_page_is_noticed(window):
     )
     with pytest.raises(RuntimeError, match="Oh dear"):
         window.until("true")
+
+
+def test_the_editor_paints_a_png_that_opens_again(window, server):
+    window.open(f"{server.url}/graph?g=rain->wet->%CE%B8_1&a=rain")
+    window.settle()
+    window.evaluate(KEEP_THE_DOWNLOAD)
+    window.click("button", "Share")
+    window.click("button", "PNG")
+    check_painted(base64.b64decode(window.until("window.saved").partition(",")[2]))

@@ -1,6 +1,7 @@
 """The editor's equivalence, its names, and its downloads against what its canvas is sent."""
 
 import io
+import json
 import math
 import re
 from itertools import pairwise
@@ -14,6 +15,7 @@ import graphs
 from elbo_lab.ui.events import Arrive
 from elbo_lab.views.graph.events import AddNode, ChangeAll, Click, Explain, Rename
 from elbo_lab.views.graph.view import GraphEditor
+from elbo_lab.views.graph.workbench import workbench
 from tests.views.tab import Tab
 from tests.views.test_graph_answers import plain
 
@@ -130,7 +132,11 @@ def test_a_download_has_the_traced_path_and_the_separated_nodes():
     dashed = [g for g in svg.findall("{*}g") if g.find("{*}rect").get("stroke-dasharray")]
     assert [words_in(g) for g in dashed] == [["E"]]
     assert tab.download("TikZ").content.count(b"dashed") == 1
-    colours = Image.open(io.BytesIO(tab.download("PNG").content)).convert("RGB").getcolors(10**6)
+    painted = json.loads(tab.download("PNG").content)["svg"]
+    assert tab.download("SVG").content.decode().startswith(painted.removesuffix("</svg>\n"))
+    editor = tab.seat.view.editor
+    png = graphs.export(editor.work.document, "png", workbench(editor).picture)
+    colours = Image.open(io.BytesIO(png)).convert("RGB").getcolors(10**6)
     assert {(0x74, 0x40, 0xD0), (0x0B, 0x7A, 0x5B)} <= {colour for _, colour in colours}
 
 

@@ -179,3 +179,37 @@ def test_a_course_may_have_plates(tmp_path):
     course = file.read(path)
     drawn = graphs.picture_of(material.exercise(course.questions[0]).document)
     assert {node.name for node in drawn.nodes} == set(graphs.parse(VAE).nodes)
+
+
+COMMENTED = "# a mixture\nplate n = 1..N  # data\nN = 4\ntheta -> o_n <- s_n  # emission\nz\n"
+
+
+@pytest.mark.parametrize("tables", ["", "p(s_n) = 0.3 // prior\n"])
+def test_an_edit_on_the_canvas_keeps_the_lines_that_still_hold(tables):
+    tab = Student("g=").send(Write(COMMENTED + tables), ChangeEdge("add", "z", "theta"))
+    text = tab.box.text
+    assert text.startswith(COMMENTED) and "z -> theta" in text
+    assert not tables or ("p(s_n) = 0.3" in text and "// prior" in text)
+
+
+@pytest.mark.parametrize("more", ["", "p(s_n) = 0.3\n", "z [given]\n", "z\n" * 2000])
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [Rename("s_n", "h_n")],
+        [DeleteNode("theta")],
+        [AddPlate(["z"])],
+        [RemovePlate("n")],
+        [FollowPrevious("n", "s_n")],
+        [Resize("N", 1)],
+        [Roll(up=False), DeleteNode("s_1")],
+    ],
+    ids=lambda edits: edits[0].type,
+)
+def test_no_edit_on_the_canvas_loses_a_comment(edits, more):
+    tab = Student("g=").send(Write(COMMENTED + more))
+    before = tab.box.text
+    text = tab.send(*edits).box.text
+    assert text != before
+    assert [text.count(comment) for comment in ("# a mixture", "# data", "# emission")] == [1, 1, 1]
+    assert graphs.parse(text) == tab.work.document.dag

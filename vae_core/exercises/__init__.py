@@ -10,9 +10,6 @@ questions that a class has been set.
 
 import random
 
-from vae_core.exercises.direction import direction_problem
-from vae_core.exercises.divergence import kl_problem
-from vae_core.exercises.missing_term import missing_term_problem
 from vae_core.exercises.problem import DIRECTIONS, Problem, Verdict
 from vae_core.notation import LECTURE, Notation
 
@@ -23,7 +20,6 @@ RULES = {
     "bound": "log p(𝘰) = ELBO + gap",
     "direction": "Which way a term moves",
 }
-_GENERATORS = {"kl": kl_problem, "bound": missing_term_problem, "direction": direction_problem}
 
 
 def generate(rule: str, level: int, seed: str, notation: Notation | None = LECTURE) -> Problem:
@@ -31,5 +27,10 @@ def generate(rule: str, level: int, seed: str, notation: Notation | None = LECTU
 
     With no notation, the text is left for the caller to spell.
     """
-    problem = _GENERATORS[rule](random.Random(f"{rule}/{level}/{seed}"), level)
+    from vae_core.exercises.direction import direction_problem  # these load NumPy
+    from vae_core.exercises.divergence import kl_problem
+    from vae_core.exercises.missing_term import missing_term_problem
+
+    makers = {"kl": kl_problem, "bound": missing_term_problem, "direction": direction_problem}
+    problem = makers[rule](random.Random(f"{rule}/{level}/{seed}"), level)
     return problem.spelt(notation) if notation else problem

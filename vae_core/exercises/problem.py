@@ -4,11 +4,13 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from vae_core.exercises.arithmetic import read
-from vae_core.lessons import Gaussian
 from vae_core.notation import Notation
+
+if TYPE_CHECKING:
+    from vae_core.lessons import Gaussian
 
 T = TypeVar("T")
 
@@ -36,7 +38,7 @@ class Problem:
     working: tuple[str, ...]
     slips: Mapping[str, float] = field(default_factory=dict)
     """Common mistakes, and the number that each leads to."""
-    distributions: Mapping[str, Gaussian | tuple[float, ...]] = field(default_factory=dict)
+    distributions: Mapping[str, "Gaussian | tuple[float, ...]"] = field(default_factory=dict)
     known: Mapping[str, float] = field(default_factory=dict)
     """The terms of the bound that the question states, by name."""
 
@@ -104,5 +106,5 @@ def operand(value: float, style: str = "g") -> str:
     return f"({signed(value, style)})" if value < 0 else signed(value, style)
 
 
-def normal(gaussian: Gaussian) -> str:
+def normal(gaussian: "Gaussian") -> str:
     return f"N({signed(gaussian.mean)}, {gaussian.std:g}²)"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 import graphs
 from elbo_lab.ui.events import Event
@@ -87,7 +88,7 @@ def _paths(dag: Dag, asked: Question) -> graphs.PathList:
 
 def _token(path: graphs.Path) -> str:
     """A short name for the path, by which it stays chosen while the observed nodes change."""
-    return str(hash(path.nodes))
+    return f"{crc32(repr(path.nodes).encode()):x}"
 
 
 def traced_path(document: Document, view: Explain) -> graphs.Path | None:

@@ -4,8 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from elbo_lab.ui.graph_link import structure_text, without_numbers
-from graphs import Dag, Document, GraphError, parse_document
-from graphs.formats import notation, numbers
+from graphs import Document, GraphError, parse_document
+from graphs.formats import notation, numbers, plates
+from graphs.formats.detection import detect
+from graphs.plates import DEFAULT_SIZE
 
 LONGEST_KEPT = 3_000  # characters; a longer text is written anew
 
@@ -24,17 +26,37 @@ def rewrite(text: str, old: Document, new: Document) -> str:
         return _rewrite_graph(text, old, new)
     old, new = replace(old, values={}), replace(new, values={})
     if len(text) <= LONGEST_KEPT:
+        if structure(old) != structure(new):
+            graph = _rewrite_graph(graph, without_numbers(old), without_numbers(new))
+        lines = [line for line in graph.splitlines() if line.strip("; ")]
+        as_typed = "\n".join([*lines, *(each.parts["statement"] for each in statements), ""])
+        if new.diagram and _says(as_typed, new):  # one statement may be for all the copies
+            return as_typed
         with suppress(GraphError):
-            if structure(old) != structure(new):
-                graph = _rewrite_graph(graph, without_numbers(old), without_numbers(new))
-            lines = [line for line in graph.splitlines() if line.strip("; ")]
-            amended = "\n".join([*lines, *_statements(statements, old, new), ""])
-            read, nodes = parse_document(amended), new.dag.order
-            if structure(read) == structure(new) and numbers.write(read, nodes) == numbers.write(
-                new, nodes
-            ):
+            if _says(amended := "\n".join([*lines, *_statements(statements, old, new), ""]), new):
                 return amended
-    return structure_text(new)
+    return anew(text, new)
+
+
+def anew(text: str, new: Document) -> str:
+    """Of a text in our notation, only the comments stay. Of a script or a table, nothing does."""
+    comments = notation.comments(text)
+    kept = comments if comments and _is_notation(text) else []
+    return "".join(line + "\n" for line in kept) + structure_text(new)
+
+
+def _is_notation(text: str) -> bool:
+    with suppress(GraphError):
+        return detect(plates.split(numbers.split(text)[0])[0]) == "text"
+    return False
+
+
+def _says(text: str, new: Document) -> bool:
+    with suppress(GraphError):
+        read, nodes = parse_document(text), new.dag.order
+        same_graph = structure(read) == structure(new)
+        return same_graph and numbers.write(read, nodes) == numbers.write(new, nodes)
+    return False
 
 
 def _statements(typed: list[numbers.Statement], old: Document, new: Document) -> list[str]:
@@ -53,11 +75,35 @@ def _rewrite_graph(text: str, old: Document, new: Document) -> str:
     plain = structure_text(new)
     if max(len(text), len(plain)) <= LONGEST_KEPT and text.strip() != structure_text(old).strip():
         with suppress(GraphError):  # a mistake, or a line that means nothing alone
-            if parse_document(text).read_as == notation.TITLE:  # a script or table is replaced
-                amended = _amend(text, new)
-                if structure(parse_document(amended)) == structure(new):
-                    return amended
-    return plain
+            if _is_notation(text) and _says(amended := _amend(text, plain), new):
+                return amended
+    return anew(text, new)
+
+
+def _amend(text: str, plain: str) -> str:
+    """Keep each line that is still true, and add those of `plain` that say anything more."""
+    fresh = {line: _facts(line) for line in plain.splitlines()}
+    truth = set[object]().union(*fresh.values())
+    said: set[object] = set()
+    lines = []
+    for line in text.rstrip().splitlines():
+        if (facts := _facts(line)) <= truth:
+            lines.append(line)
+            said |= facts
+        else:
+            lines += notation.comments(line)
+    lines += [line for line, facts in fresh.items() if not facts <= said]
+    return "".join(line + "\n" for line in lines)
+
+
+def _facts(line: str) -> set[object]:
+    """What one line says by itself, of the diagram as it is drawn."""
+    rest, said = plates.split(line)
+    read = notation.read(rest)
+    labels = (("label", *pair) for pair in read.labels.items())
+    latent = (("latent", node, "") for node in read.latent)
+    sizes = (pair for pair in said.sizes.items() if pair[1] != DEFAULT_SIZE)
+    return {*read.dag.nodes, *read.dag.edges, *labels, *latent, *said.plates.values(), *sizes}
 
 
 def merge(old: str, typed: str, fresh: str) -> str:
@@ -70,30 +116,3 @@ def merge(old: str, typed: str, fresh: str) -> str:
     kept = [line for line in theirs if line in mine or line not in before]
     added = [line for line in mine if line not in before and line not in theirs]
     return "\n".join(kept + added) + "\n" * (typed.endswith("\n") or not added)
-
-
-def _amend(text: str, new: Document) -> str:
-    """Keep each line that is still true, and add lines for whatever they do not say."""
-    truth = _facts(new)
-    said: set[object] = set()
-    lines = []
-    for line in text.rstrip().splitlines():
-        if (facts := _facts(notation.read(line))) <= truth:
-            lines.append(line)
-            said |= facts
-    unsaid = Dag(
-        (node for node in new.dag.nodes if node not in said),
-        (edge for edge in new.dag.edges if edge not in said),
-    )
-    labels = {
-        node: label for node, label in new.labels.items() if ("label", node, label) not in said
-    }
-    latent = frozenset(node for node in new.latent if ("latent", node, "") not in said)
-    rest = Document(Dag([*unsaid.nodes, *labels, *latent], unsaid.edges), {}, labels, latent=latent)
-    return "".join(line + "\n" for line in lines) + structure_text(rest)
-
-
-def _facts(document: Document) -> frozenset[object]:
-    labels = (("label", *pair) for pair in document.labels.items())
-    latent = (("latent", node, "") for node in document.latent)
-    return frozenset([*document.dag.nodes, *document.dag.edges, *labels, *latent])

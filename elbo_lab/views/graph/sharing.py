@@ -1,20 +1,24 @@
 """Taking a graph away: its link and its files."""
 
+from base64 import b64encode
 from collections.abc import Mapping
+
+from pydantic_core import to_json
 
 import graphs
 from elbo_lab.ui import graph_link, links
-from elbo_lab.ui.controls import Copy, Download
+from elbo_lab.ui.controls import Copy, Download, Painting
 from elbo_lab.ui.parts import Part, Popover, Text, bar
 from elbo_lab.ui.view import File, RefusalError
 from elbo_lab.views.graph.work import Work
+from graphs.formats import embedded
 from graphs.pictures.picture import Picture
 
 FILE_NAMES = {"latex": "factorization"}  # TikZ has the same suffix
 TOO_BIG = Text("This graph is too big for a link. Send the first file below instead.", "warning")
 DOWNLOADS = (
     Text("Download as", "caption"),
-    bar(*(Download(key, form.title) for key, form in graphs.NETWORK_FORMATS.items())),
+    bar(*(Download(k, f.title, painted=k == "png") for k, f in graphs.NETWORK_FORMATS.items())),
 )
 
 
@@ -31,6 +35,9 @@ def menu(work: Work, asked: Mapping[str, str], *more: Part) -> Popover:
 def file(work: Work, key: str, shown: Picture) -> File:
     if key not in graphs.NETWORK_FORMATS:
         raise RefusalError("There is no such file to download.")
+    if key == "png":
+        chunk = b64encode(embedded.png_chunk(work.document)).decode()
+        return File("graph.png", "application/json", to_json(Painting(graphs.to_svg(shown), chunk)))
     form = graphs.NETWORK_FORMATS[key]
     try:
         content = graphs.export(work.document, key, shown)

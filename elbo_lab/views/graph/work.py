@@ -116,7 +116,7 @@ class Work:
             return replace(self, text=typed, typo=typo)
         arranged = read.diagram and (read.diagram.positions or not read.diagram.is_rolled)
         if read.read_as == "BIF" or arranged or read.positions or read.question != Question():
-            return self._pasting(read) if finished else replace(self, text=typed, typo=None)
+            return self._pasting(typed, read) if finished else replace(self, text=typed, typo=None)
         positions = arrange.after_typing(self.document, read)
         asked = replace(
             read, positions=positions, question=self.document.question, values=self.document.values
@@ -132,12 +132,12 @@ class Work:
         told = replace(work.document, notes=read.notes, read_as=read.read_as)
         return replace(work, document=told, part=part)
 
-    def _pasting(self, read: Document) -> "Work":
+    def _pasting(self, typed: str, read: Document) -> "Work":
         """Positions and roles move out of the text, or its next edit would set them again."""
         if not read.tables and read.positions.keys() != set(read.dag.nodes):
             positions = {**arrange.after_typing(self.document, read), **read.positions}
             read = replace(read, positions=positions)
-        return Work.of(read)
+        return replace(Work.of(read), text=rewriting.anew(typed, read))
 
 
 def _only(mapping: Mapping[str, Value], nodes: frozenset[str]) -> dict[str, Value]:

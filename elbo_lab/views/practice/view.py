@@ -15,15 +15,7 @@ from elbo_lab.ui.events import Event, Press, Set
 from elbo_lab.ui.form import read
 from elbo_lab.ui.parts import Box, Html, Part, Text, aside, bar
 from elbo_lab.ui.view import File, Lane, Link, Scene, View, Visit
-from elbo_lab.views.practice import (
-    answering,
-    charts,
-    drawing,
-    feedback,
-    progress,
-    scoreboard,
-    toolbar,
-)
+from elbo_lab.views.practice import answering, drawing, feedback, progress, scoreboard, toolbar
 from elbo_lab.views.practice.work import Work
 from graphs.exercises import (
     DrawGraph,
@@ -197,6 +189,8 @@ class Practice(View):
         if isinstance(question, Exercise):
             parts += drawing.show(question, self.work, reasons)
         else:
+            from elbo_lab.views.practice import charts  # it loads NumPy
+
             parts.append(charts.show(question))
         return Box(parts, "stack card asked", key="asked")
 

@@ -44,13 +44,14 @@ _CHANGES_LIST = re.compile(r"append|extend|insert|remove|pop\w*|clear|add|update
 _SAME_AS_ARGUMENT = ("array", "list", "tuple", "set", "Node", "OutEdgeView", "print")
 _ARROW_ENDS = ("arrowhead", "arrowtail")
 
+_AND = r" *+[,;.]? *+(?:(?:and|where|with)\b *+)?"
 _SOURCE = "<pasted graph>"
 warnings.filterwarnings("ignore", module=_SOURCE)  # such as Python's on "\mu"
 
 
 def read(text: str) -> Document:
     try:
-        tree = _parsed(_without_prompts(text))
+        tree = _parsed(_as_statements(_without_prompts(text)))
         script = _Script(tree)
         script.follow(tree.body)
     except (RecursionError, MemoryError):
@@ -70,6 +71,21 @@ def _without_prompts(text: str) -> str:
     if re.fullmatch(r"[\[\]01.\s]*+", code):  # a matrix as NumPy prints it
         return re.sub(r"(?<=[01.\]])(?=\s++[01\[])", ",", code)
     return code if re.search("['\"]", code) else code.translate(str.maketrans("‘’“”", "''\"\""))
+
+
+def _as_statements(code: str) -> str:
+    """A textbook's sentence, such as G = (V, E) with V = {A, B}, E = {A → B}."""
+    if re.search(r"\w\(", code):
+        return code
+    code = re.sub(rf"\A(\s*+)\w++ *+= *+\(V, *+E\):?{_AND}", r"\1", code)
+    code = re.sub(rf"(?<=[]}}]){_AND}(?=(\s*+)(?:\w++ *+=|\Z))", _end_of_statement, code)
+    if re.search("['\"]", code):
+        return code
+    return re.sub(r"\b(\w++) *+(?:->|→) *+(\w++)", r"(\1, \2)", code)
+
+
+def _end_of_statement(joint: re.Match[str]) -> str:
+    return "" if "\n" in joint[1] else ";"
 
 
 def _parsed(code: str) -> ast.Module:
@@ -138,6 +154,13 @@ class _Script:
             match statement:
                 case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant(str())):
                     pass
+                case ast.Expr(
+                    ast.Call(ast.Attribute(ast.Name(variable), "append" | "extend" as how), [more])
+                ) if isinstance(grown := self.variables.get(variable), list):
+                    value = self._value(more)
+                    self._spend_on(value, line)
+                    added = [value] if how == "append" else value
+                    grown += added if isinstance(added, list) else [None]
                 case ast.Expr(expression):
                     self._keep("", self._value(expression), line)
                 case ast.Assign([target], source) | ast.AnnAssign(target, _, ast.expr() as source):
@@ -193,6 +216,8 @@ class _Script:
                 return -number
             case ast.Name(variable):
                 return variable if self._names_are_nodes else self.variables.get(variable)
+            case ast.Set([ast.Set(), *_]):
+                raise GraphError("A pair in braces has no direction. Write (A, B).", node.lineno)
             case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
                 return [self._value(part) for part in parts]
             case ast.Dict(keys, parts):

@@ -13,9 +13,9 @@ from elbo_lab.views.graph.numbers.beliefs import share, small
 from elbo_lab.views.graph.numbers.events import SumOut
 from elbo_lab.views.graph.numbers.inputs import ORDER, PRUNE, QUERY, STEPS
 from elbo_lab.views.graph.numbers.panel import Lines, Subject, Tab
-from graphs import Dag, Document, GraphError, probability, tables
+from graphs import Dag, Document, GraphError, tables
+from graphs.elimination import Elimination, Step, Term, eliminate, good_order
 from graphs.pictures.picture import Marks, Tone
-from graphs.probability.elimination import Elimination, Step, Term
 
 MOST_NODES = 300
 MOST_VALUES = 16  # of one factor
@@ -40,7 +40,7 @@ def plan(form: Form, document: Document) -> Plan:
         dag = dag.subgraph(dag.ancestors(query, *evidence) | {query, *evidence})
     if len(dag.nodes) > MOST_NODES:
         raise GraphError(f"The working is shown for up to {MOST_NODES} nodes. Leave some out.")
-    good = probability.good_order(dag, document.sizes, [query], evidence)
+    good = good_order(dag, document.sizes, [query], evidence)
     chosen = [node for node in _typed(form[ORDER], document) if node in good]
     return Plan(dag, query, good, list(dict.fromkeys([*chosen, *good])))
 
@@ -75,7 +75,7 @@ def tab(subject: Subject) -> Tab:
         return [Text(str(error), "warning"), form.control(PRUNE)], subject.marks()
     order, done = planned.order, min(form[STEPS], len(planned.order))
     whole, good, so_far = (
-        probability.eliminate(planned.dag, document.sizes, nodes, evidence)
+        eliminate(planned.dag, document.sizes, nodes, evidence)
         for nodes in (order, planned.good, order[:done])
     )
     hidden = [node for node in document.dag.nodes if node not in evidence]
@@ -162,6 +162,8 @@ def _values(subject: Subject, planned: Plan, so_far: Elimination) -> list[Line]:
     few = math.prod(len(document.states_of(node)) for node in made.scope) <= MOST_VALUES
     if not (few and network and all(node in network.dag for node in planned.dag.nodes)):
         return []
+    from graphs import probability  # it loads NumPy
+
     try:
         values = probability.factor_values(network, so_far.steps, document.evidence)
     except GraphError as error:

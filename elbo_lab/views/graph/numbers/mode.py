@@ -12,7 +12,7 @@ from elbo_lab.views.graph import explanations
 from elbo_lab.views.graph.events import AddNode, Explain, Move, Observe, OpenExample, Rename, Travel
 from elbo_lab.views.graph.explanations import Answer
 from elbo_lab.views.graph.lines import Line, button, line, quiet, text
-from elbo_lab.views.graph.numbers import grid, inputs
+from elbo_lab.views.graph.numbers import eliminating, grid, inputs, sampling
 from elbo_lab.views.graph.numbers.beliefs import MOST_BARS, Model, small
 from elbo_lab.views.graph.numbers.events import Draw, SetCell, ShowTable, SumOut
 from elbo_lab.views.graph.numbers.inputs import FIRST_ROW, MAKE_UP, NODE, SEED
@@ -47,13 +47,9 @@ class Numbers:
             case SetCell():
                 return grid.typed_row(document, self._drafts, event)
             case SumOut():
-                from elbo_lab.views.graph.numbers import eliminating  # it loads NumPy
-
                 eliminating.sum_out(form, document, event)
                 return None
             case Draw():
-                from elbo_lab.views.graph.numbers import sampling
-
                 sampling.draw(form, len(document.dag.nodes), event)
                 return None
             case Move() | AddNode() if tab in WITH_BARS:
@@ -89,8 +85,6 @@ class Numbers:
     def _fill(self, subject: Subject, asked: explanations.Subject) -> tuple[list[Part], Marks]:
         if asked.view.tab == "tables":
             return grid.tab(subject, self._node(asked), self._drafts)
-        from elbo_lab.views.graph.numbers import eliminating, sampling
-
         return sampling.tab(subject) if asked.view.tab == "sample" else eliminating.tab(subject)
 
     def _node(self, asked: explanations.Subject) -> str:

@@ -1,6 +1,6 @@
 """The tab "Sample": ancestral samples node by node, and their histogram beside the answer."""
 
-import numpy as np
+from typing import TYPE_CHECKING
 
 from elbo_lab.ui.controls import Button
 from elbo_lab.ui.form import Form
@@ -11,10 +11,11 @@ from elbo_lab.views.graph.numbers.beliefs import bars, shortened
 from elbo_lab.views.graph.numbers.events import Draw
 from elbo_lab.views.graph.numbers.inputs import DRAWN, MOST_SAMPLES, SAMPLE_SEED, SAMPLES, next_seed
 from elbo_lab.views.graph.numbers.panel import Lines, Subject, Tab
-from graphs import GraphError, probability
+from graphs import GraphError
 from graphs.pictures.picture import Marks, Tone
-from graphs.probability import Network
-from graphs.probability.sampling import Samples
+
+if TYPE_CHECKING:
+    from graphs.probability import Network
 
 MOST_DRAWS = 1_000_000  # samples times nodes
 MOST_LISTED = 10
@@ -42,6 +43,8 @@ def tab(subject: Subject) -> Tab:
         return [
             Text("Sampling needs every table. Fill in the gaps, or have them made up.")
         ], subject.marks()
+    from graphs import probability  # it loads NumPy
+
     done, drawn = min(form[SAMPLES], _most(len(order))), min(form[DRAWN], len(order) - 1)
     try:
         samples = probability.sample(network, done + 1, form[SAMPLE_SEED])
@@ -50,7 +53,7 @@ def tab(subject: Subject) -> Tab:
     kept = probability.agreeing(network, {n: s[:done] for n, s in samples.items()}, evidence)
     index, nodes = (done, order[:drawn]) if drawn or not done else (done - 1, order)
     latest = {node: network.states[node][samples[node][index]] for node in nodes}
-    shares = _histograms(network, kept)
+    shares = probability.histograms(network, kept)
 
     can = done < _most(len(order))
     buttons = [
@@ -82,14 +85,6 @@ def tab(subject: Subject) -> Tab:
     return parts, Marks(nodes=tones, bars={n: shortened(each) for n, each in histograms.items()})
 
 
-def _histograms(network: Network, kept: Samples) -> dict[str, list[float]]:
-    return {
-        node: (np.bincount(drawn, minlength=len(network.states[node])) / len(drawn)).tolist()
-        for node, drawn in kept.items()
-        if len(drawn)
-    }
-
-
 def _tally(subject: Subject, done: int, kept: int, shares: dict[str, list[float]]) -> list[Line]:
     headline = count(done, "sample")
     if subject.document.evidence:
@@ -108,7 +103,7 @@ def _tally(subject: Subject, done: int, kept: int, shares: dict[str, list[float]
     ]
 
 
-def _draws(subject: Subject, network: Network, latest: dict[str, str], index: int) -> list[Line]:
+def _draws(subject: Subject, network: "Network", latest: dict[str, str], index: int) -> list[Line]:
     if not latest:
         return [quiet("Each node is drawn after its parents, from the row that they pick.")]
     clash = [n for n, state in subject.document.evidence.items() if latest.get(n, state) != state]

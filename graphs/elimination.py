@@ -9,21 +9,16 @@ so the order decides how large the factors grow. An observed node is fixed, and 
 
 import heapq
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-import numpy as np
-
 from graphs.dag import Dag
-from graphs.document import Table
 from graphs.factors import Sizes
-from graphs.probability.inference import MAX_AXES, MAX_HELD, check_cost
-from graphs.probability.network import Network
 from graphs.question import known
 from graphs.support.errors import GraphError
+from graphs.support.limits import MAX_AXES, check_cost
 from graphs.support.names import by_name, name_key
-from graphs.tables import state_index
 
 
 @dataclass(frozen=True)
@@ -69,34 +64,6 @@ def eliminate(
             del terms[term]
         terms[made] = None
     return Elimination(tuple(steps), tuple(terms))
-
-
-def factor_values(network: Network, steps: Sequence[Step], evidence: Mapping[str, str]) -> Table:
-    """The numbers in the factor that the last of these steps makes, an axis for each node."""
-    needed = {steps[-1].made}
-    for step in reversed(steps):
-        needed.update(step.used if step.made in needed else ())
-    steps = [step for step in steps if step.made in needed]
-    check_cost(sum(step.cost for step in steps), MAX_HELD, "numbers in its factors")
-    check_cost(max(len(step.made.scope) + 1 for step in steps), MAX_AXES, "nodes in one product")
-    at = {node: state_index(network.states[node], node, state) for node, state in evidence.items()}
-    values: dict[Term, Table] = {}
-
-    def table_of(term: Term) -> Table:
-        if isinstance(term.origin, int):
-            return values.pop(term)
-        family = (*network.dag.parents(term.origin), term.origin)
-        return network.table(term.origin)[tuple(at.get(node, slice(None)) for node in family)]
-
-    for step in steps:
-        axes = (step.node, *step.made.scope)
-        product = np.ones([len(network.states[node]) for node in axes])
-        for term in step.used:
-            order = [term.scope.index(node) for node in axes if node in term.scope]
-            shape = [len(network.states[node]) if node in term.scope else 1 for node in axes]
-            product *= table_of(term).transpose(order).reshape(shape)
-        values[step.made] = np.asarray(product.sum(0))
-    return values[steps[-1].made]
 
 
 def families(dag: Dag, observed: Collection[str] = ()) -> list[tuple[str, ...]]:
