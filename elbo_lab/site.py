@@ -21,7 +21,7 @@ class Page:
     opens_with_chart: bool = False
     """Whether Plotly is worth fetching before the page asks for it."""
     figure_height: int = 0
-    """About how many pixels it needs as a figure, if it can be one."""
+    """The pixels kept for it as a figure, if it can be one: enough for its taller sections."""
 
     @property
     def script(self) -> Path:
@@ -32,14 +32,14 @@ PAGES = {
     page.name: page
     for page in (
         Page("start", "Start"),
-        Page("kl", "KL divergence", opens_with_chart=True, figure_height=480),
-        Page("elbo", "The ELBO", opens_with_chart=True, figure_height=500),
-        Page("monte-carlo", "Monte Carlo", opens_with_chart=True, figure_height=480),
+        Page("kl", "KL divergence", opens_with_chart=True, figure_height=495),
+        Page("elbo", "The ELBO", opens_with_chart=True, figure_height=505),
+        Page("monte-carlo", "Monte Carlo", opens_with_chart=True, figure_height=512),
         Page("train", "Train a VAE", opens_with_chart=True, figure_height=640),
-        Page("inside", "Inside the VAE", figure_height=503),
-        Page("independence", "Conditional independence", figure_height=512),
+        Page("inside", "Inside the VAE", figure_height=582),
+        Page("independence", "Conditional independence", figure_height=572),
         Page("graph", "Graph editor", figure_height=405),
-        Page("practice", "Practice", figure_height=441),
-        Page("sequences", "Sequences", figure_height=496),
+        Page("practice", "Practice", figure_height=480),
+        Page("sequences", "Sequences", figure_height=527),
     )
 }

@@ -62,6 +62,42 @@ function magnified(json, factor) {
   );
 }
 
+/** A slide sets `--least-text`. @param {Element} element */
+function leastText(element) {
+  return Number.parseFloat(getComputedStyle(element).getPropertyValue("--least-text")) || 0;
+}
+
+/** No font in a layout or a trace is left under this size. @param {any} spec @param {number} least */
+function enlargeFonts(spec, least) {
+  for (const [key, value] of Object.entries(spec)) {
+    if (!value || typeof value !== "object" || typeof value[0] === "number") continue;
+    if (key.endsWith("font") && value.size < least) value.size = least;
+    else enlargeFonts(value, least);
+  }
+}
+
+/** On a slide a chart pays for its large text with fewer ticks, and with “(higher is better)”.
+ * @param {any} layout @param {number} height @param {number} least */
+function project(layout, height, least) {
+  enlargeFonts(layout, least);
+  const theme = layout.template.layout;
+  theme.margin = { l: 30, r: 14, t: 22, b: 26 };
+  if (layout.margin?.b) layout.margin.b = Math.max(layout.margin.b, 3.2 * least); // ticks and a title
+  theme.legend.tracegroupgap = 0;
+  theme.xaxis.ticklabelstandoff = 4;
+  theme.yaxis.ticklabelstandoff = 2;
+  layout.uniformtext = { mode: "hide", minsize: least };
+  const uprights = Object.keys(layout).filter((key) => key.startsWith("yaxis"));
+  for (const axis of uprights.map((key) => layout[key])) {
+    const [from, to] = axis.domain ?? [0, 1];
+    axis.nticks = Math.max(3, Math.floor(((to - from) * (height - 100)) / (2 * least)));
+  }
+  const headings = layout.annotations?.filter((/** @type {any} */ each) => each.xref === "paper") ?? [];
+  for (const title of [...uprights.map((key) => layout[key].title), ...headings]) {
+    if (title?.text) title.text = title.text.replace(/ \([^()]*(higher|lower) [^()]*\)$/, "");
+  }
+}
+
 /** What the axes, the legend and the styling take from a trace. @param {any} trace */
 function withoutPoints({ type, x = [], y, base, text, ...style }) {
   const categories = typeof x[0] === "string" && x;
@@ -101,6 +137,7 @@ export class Chart {
   width = 0;
   height = 0;
   factor = 0;
+  least = 0;
   /** @type {Py.ui.Chart | null} */ part = null;
 
   /** @param {Channel} channel */
@@ -129,8 +166,10 @@ export class Chart {
     const dragmode = zooms && !touch ? "zoom" : false; // a swipe has to scroll the page
     const factor = magnification(element);
     const own = magnified(themed({ template: template(element), ...part.layout }), factor);
+    const least = leastText(element);
     const styled = factor || getComputedStyle(element).getPropertyValue("--stretch");
     this.height = (styled && element.clientHeight) || part.height; // measuring costs a layout
+    if (least) project(own, this.height, least);
     const layout = { uirevision: "kept", dragmode, height: this.height, ...own };
     const before = this.drawn;
     const shape = part.zooms || part.traces.map(withoutPoints);
@@ -138,10 +177,15 @@ export class Chart {
     const sameFrame = before.frame === this.drawn.frame;
     if (sameFrame && before.traces === this.drawn.traces) return;
     const data = magnified(this.drawn.traces, factor);
+    for (const trace of least ? data : []) {
+      enlargeFonts(trace, least);
+      if (trace.textposition === "outside") trace.constraintext = "none";
+    }
     if (sameFrame && !part.zooms) return Plotly.animate(element, { data }, AT_ONCE);
     this.width = element.clientWidth;
-    if (factor !== this.factor) Plotly.purge(element); // or its legend would keep the old place
-    this.factor = factor;
+    // Or its legend would keep the old place.
+    if (factor !== this.factor || least !== this.least) Plotly.purge(element);
+    Object.assign(this, { factor, least });
     await Plotly.react(element, data, { width: this.width || null, ...layout }, zooms ? ZOOM : NO_ZOOM);
     if (!this.part || this.menu.parentNode) return;
     element.append(this.menu);
@@ -150,7 +194,10 @@ export class Chart {
 
   async resize() {
     const { clientWidth: width, clientHeight: height } = this.element;
-    if (!width || (width === this.width && height === this.height)) return;
+    if (!width || !this.part) return;
+    const least = leastText(this.element);
+    if (least !== this.least || (least && height !== this.height)) return this.show(this.part);
+    if (width === this.width && height === this.height) return;
     Object.assign(this, { width, height });
     await (await library).relayout(this.element, { width, height });
   }

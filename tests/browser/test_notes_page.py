@@ -22,7 +22,10 @@ $$\begin{{aligned}} a &= b \\ &= c \end{{aligned}}$$
 ![Try it](/practice)
 
 ## Many
-{AGAIN * 17}"""
+{AGAIN * 16}
+## Bound
+![Two charts](/elbo)
+"""
 DOT = """<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/>
 <script>document.documentElement.setAttribute("id", "ran")</script></svg>"""
 
@@ -127,24 +130,16 @@ def test_a_clicker_steps_through_answers_lines_and_slides(visit, serious_finding
     expect(page.get_by_role("heading", name="Derivation")).to_be_in_viewport()
 
 
-def test_a_figure_fills_its_slide_with_large_text_and_is_put_back(visit):
-    page = visit("week9?slide=guess", viewport={"width": 1280, "height": 720})
+def test_a_chart_is_put_back_after_its_slide(visit):
+    page = visit("week9?slide=bound")
     slide = page.locator(".slide[data-current]")
-    slide.locator('[data-node="C"]').wait_for()
-    page.wait_for_function("""() => {
-        const figure = document.querySelector("[data-current] .nested");
-        const box = figure.getBoundingClientRect();
-        const text = figure.querySelector(".verdict .headline + *");
-        const size = parseFloat(getComputedStyle(text).fontSize);
-        return size * box.width / figure.offsetWidth >= 24 && box.bottom > 620 && box.bottom < 690;
-    }""")
-    for _ in range(4):
-        page.keyboard.press("PageDown")
     slide.locator(".lab-plot .main-svg").first.wait_for()
     page.keyboard.press("Escape")
     page.wait_for_function("""() => {
-        const plot = document.querySelector(".lab-plot");
-        return plot.querySelector(".main-svg").clientHeight === plot.clientHeight;
+        const plot = document.querySelector("[data-key='bound'] .lab-plot");
+        const size = plot.querySelector(".legendtext").style.fontSize;
+        const height = plot.querySelector(".main-svg").clientHeight;
+        return height === plot.clientHeight && size === "13px";
     }""")
 
 

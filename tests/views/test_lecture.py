@@ -96,3 +96,12 @@ def test_an_authors_own_letters_and_commands_stay():
     formulas = Formulas()
     assert "<mi>s</mi>" in formulas("5 s", display=False)
     assert "<mi>y</mi>" in formulas(r"\newcommand{\s}{y} \s", display=False)
+
+
+def test_it_reads_in_forty_minutes_by_the_method_in_the_manual():
+    displayed = re.findall(r"\$\$(.*?)\$\$", TEXT, flags=re.S)
+    text = re.sub(r"\$\$.*?\$\$|\]\(/.*?\)", " ", TEXT, flags=re.S)
+    words = len(re.findall(r"\$.*?\$|\w\S*", text, flags=re.S))
+    lines = sum(1 + formula.count(r"\\") for formula in displayed)
+    figures = len(re.findall(FIGURE, TEXT, flags=re.M))
+    assert 30 < words / 200 + lines / 4 + figures / 2 <= 40

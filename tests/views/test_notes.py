@@ -135,6 +135,10 @@ def test_only_pictures_that_the_notes_name_are_served(site):
         ("![](huge.png)", "20 MB"),
         ("$\\frca{1}{2}$", "frca"),
         ("%% the answer is 4", "never closed"),
+        ("[x](/kl?mistyped=1)", "no parameter “mistyped”"),
+        ("[x](/elbo?line=9&embed=true)", "from 1 to 6"),
+        ("[x](/graph?g=A->B;B->A)", "In the graph: "),
+        ("[x](/week9?slid=title)", "Did you mean slide?"),
         ("[next](/practise)", "Did you mean practice?"),
     ],
 )
@@ -192,7 +196,7 @@ def test_each_heading_is_a_slide_and_the_link_names_it(site):
     site(f"Hi\n## A b\nShort\n\n![](/kl)\n\nMore\n## A b\n{'Long. ' * 50}\n\n![](/kl)\n### Title")
     tab = page("slide=a-b")
     (deck,) = tab.parts("Deck")
-    names = ["title", "a-b", "a-b.2", "a-b-2", "a-b-2.2", "title-2"]
+    names = ["title", "a-b", "a-b.2", "a-b.3", "a-b-2", "a-b-2.2", "title-2"]
     assert ([slide.key for slide in deck.parts], deck.shown) == (names, "a-b")
     assert tab.send(Set("slide", "a-b.2")).link == {"slide": "a-b.2"}
     assert len(str(tab.json)) < 300  # the text is not sent again
@@ -275,6 +279,27 @@ def test_a_slip_that_markdown_would_let_pass_is_reported(site, slip, cause):
     fine = "[a](#week-9) [[#The bound]] [[#^b1]] `![a] (b)`"
     [found] = wrong(site(f"# Week 9\n{fine}\n\n{slip}\n\n## The bound"))
     assert found.startswith(f"week9.md:4: {cause}")
+
+
+def test_a_link_to_a_heading_or_a_slide_of_other_notes_is_checked_as_they_now_stand(site):
+    text = "[a](week8.md#The%20bound) [[week8#^b1]]\n[[week8#Gap]]\n[b](/week8?slide=the-bound.2)"
+    notes = site(text, ENTRY + ENTRY.replace("9", "8"))
+    other = notes.folder / "week8.md"
+    other.write_text("## The bound\n## Gaps")
+    gap = "week9.md:2: The link leads to no heading “gap” in week8.md. Did you mean gaps?"
+    assert wrong(notes) == [gap]
+    assert 'href="./week8?slide=the-bound.2"' in markup(page())
+    other.write_text("## Gap")
+    assert [said[:11] for said in wrong(notes)] == ["week9.md:1:", "week9.md:3:"]
+
+
+@pytest.mark.parametrize("lead", ["It is this:", "It holds when"])
+def test_a_formula_is_on_the_slide_of_the_words_that_lead_into_it(site, lead):
+    for length in range(140, 180, 3):  # so that the slide fills up at each place in turn
+        site(f"{'Word. ' * length}\n\n{lead}\n\n$$x$$")
+        (together,) = (part.markup for part in page().parts("Html") if lead in part.markup)
+        assert "<math" in together
+    assert together.startswith(f"<p>{lead}")
 
 
 def test_a_heading_typed_on_a_mac_is_the_same_heading(site):

@@ -39,9 +39,11 @@ export class Viewport {
     this.measure();
     const { left, right, top, bottom } = this.extent();
     const { x, y } = this.centre;
-    const sides = Math.min(MARGIN, x / 8); // a narrow frame has none to spare
-    const room = Math.min((2 * (x - sides)) / (right - left), (2 * (y - MARGIN)) / (bottom - top));
-    this.scale = Math.max(LEAST_SCALE, Math.min(LARGEST_FIT, room));
+    const onSlide = this.frame.closest("[data-presenting]"); // which has no hints to leave room for
+    const [margin, largest] = onSlide ? [MARGIN / 3, 1.3 * LARGEST_FIT] : [MARGIN, LARGEST_FIT];
+    const sides = Math.min(margin, x / 8); // a narrow frame has none to spare
+    const room = Math.min((2 * (x - sides)) / (right - left), (2 * (y - margin)) / (bottom - top));
+    this.scale = Math.max(LEAST_SCALE, Math.min(largest, room));
     this.place({ x: (left + right) / 2, y: (top + bottom) / 2 }, this.centre);
     this.fitted = true;
   }

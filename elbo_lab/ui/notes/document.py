@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, urlsplit
 
 from markdown_it.token import Token
 
@@ -16,9 +16,10 @@ from elbo_lab import course
 from elbo_lab.course.schema import hint
 from elbo_lab.site import PAGES
 from elbo_lab.ui import typesetting
-from elbo_lab.ui.nested import Nested
+from elbo_lab.ui.nested import Nested, Trim
 from elbo_lab.ui.notes import targets
 from elbo_lab.ui.notes.syntax import PARSER, plain, without_comments
+from elbo_lab.ui.view import Link
 
 MOST_BYTES, MOST_FIGURES = 500_000, 100
 _TITLE = re.compile(r"^title:[ \t]*(['\"]?)(.+?)\1[ \t]*$", re.MULTILINE)
@@ -49,6 +50,7 @@ class Document:
     title: str = ""
     sections: list[Section] = field(default_factory=lambda: [Section("title")])
     figures: list[tuple[int, Nested]] = field(default_factory=list)  # with their lines
+    links: list[tuple[int, targets.Destination]] = field(default_factory=list)
     pictures: list[tuple[int, str]] = field(default_factory=list)
     """As the notes name them. Their files come and go while the text stays the same."""
     mistakes: list[Mistake] = field(default_factory=list)
@@ -96,12 +98,30 @@ def mistakes(notes: course.Notes, document: Document, proofread: targets.Proofre
             found += [
                 Mistake(line, text) for text in proofread(figure.view, figure.query, figure.figure)
             ]
+    for line, to in document.links:
+        found += [Mistake(line, text) for text in _astray(to, document)]
+        if to.page in targets.FIGURES and to.query and notes != course.LECTURE:
+            found += [Mistake(line, text) for text in proofread(to.page, to.query, Trim("link"))]
     file = (
         notes.file.relative_to(notes.folder)
         if notes.file.is_relative_to(notes.folder)
         else notes.file.name
     )
     return [f"{file}:{each.line}: {each.text}" for each in sorted(set(found))]
+
+
+def _astray(to: targets.Destination, document: Document) -> list[str]:
+    """What is wrong with a link to notes, whether to a heading or to a slide."""
+    if not (to.notes or to.heading):
+        return []
+    there, asked = read(to.notes) if to.notes else document, Link(to.query)
+    names = [targets.slug(there.title), *(section.name for section in there.sections)]
+    where = f" in {to.notes.file.name}" if to.notes else ""
+    return asked.strays(["slide"]) + [
+        f"The link leads to no heading “{name}”{where}. {hint(name, names)}"
+        for name in (to.heading, asked.get("slide", "").partition(".")[0])
+        if name and name not in names
+    ]
 
 
 @contextmanager
@@ -127,7 +147,6 @@ def _parse(name: str, text: str) -> Document:
         if depth == 0:
             reader.add(block)
             block = []
-    reader.check_headings()
     return reader.document
 
 
@@ -146,15 +165,6 @@ class _Reader:
         self.document, self._name = Document(), name
         self._formula = typesetting.Formulas()
         self._used = Counter(["title"])
-        self._headings_linked: list[tuple[int, str]] = []
-
-    def check_headings(self) -> None:
-        """Once all are known: does each link within the file lead to one?"""
-        names = [targets.slug(self.document.title), *self._used]
-        for line, name in self._headings_linked:
-            if name not in names:
-                cause = f"The link leads to no heading “{name}”. {hint(name, names)}"
-                self.document.mistakes.append(Mistake(line, cause))
 
     def add(self, block: list[Token]) -> None:
         document, first = self.document, block[0]
@@ -226,10 +236,9 @@ class _Reader:
             elif token.type == "link_open":
                 target = str(token.attrs.pop("href"))
                 with _blame(token.meta["line"], self.document.mistakes):
-                    if address := targets.link(target, wiki=token.meta.get("wiki", False)):
-                        token.attrs["href"] = address
-                        if address[0] == "#" and "^" not in unquote(target):  # ^ names a block
-                            self._headings_linked.append((token.meta["line"], unquote(address[1:])))
+                    if to := targets.link(target, wiki=token.meta.get("wiki", False)):
+                        token.attrs["href"] = to.address
+                        self.document.links.append((token.meta["line"], to))
             elif token.type == "text":
                 self.document.mistakes += [
                     Mistake(token.meta["line"], cause)

@@ -21,10 +21,11 @@ PICTURE_TYPES = {
 }
 MOST_PICTURE_BYTES = 20_000_000
 FIGURES = [name for name, page in PAGES.items() if page.figure_height]
-NOT_THE_VIEWS = ("hide", "reveal", "embed", "embed_options")
+FOR_THE_FRAME = ("embed", "embed_options")
+NOT_THE_VIEWS = ("hide", "reveal", *FOR_THE_FRAME)
 
 Proofreader = Callable[[str, str, Trim], list[str]]
-"""Says what is wrong with a figure, given its view's name and its query."""
+"""Says what is wrong with a figure or a link, given its view's name and its query."""
 
 
 class TargetError(ValueError):
@@ -38,6 +39,18 @@ class Address:
     trim: Trim
 
 
+@dataclass(frozen=True)
+class Destination:
+    """A link's address, and what is left to check of it."""
+
+    address: str
+    page: str = ""
+    query: str = ""
+    notes: course.Notes | None = None
+    heading: str = ""
+    """Of `notes` or, without them, of the file that has the link."""
+
+
 def figure(target: str, name: str) -> Address | None:
     """The view that an image names, by an address such as `/kl?…` or a whole one. Or a picture."""
     url = urlsplit(target)
@@ -47,10 +60,8 @@ def figure(target: str, name: str) -> Address | None:
         return None
     if path.name not in FIGURES:
         raise TargetError(f"No page “{path.name}” can be a figure. {hint(path.name, FIGURES)}")
-    pairs = parse_qsl(url.query, keep_blank_values=True)
+    pairs = _pairs(url.query)
     query = urlencode([pair for pair in pairs if pair[0] not in NOT_THE_VIEWS])
-    if len(url.query) > 3 * links.MAX_LENGTH:
-        raise TargetError("This address is longer than any that the app gives.")
 
     def listed(wanted: str) -> tuple[str, ...]:
         lists = (text.split(",") for key, text in pairs if key == wanted)
@@ -84,21 +95,30 @@ def slug(heading: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", normalize("NFC", heading).lower()))[:60] or "slide"
 
 
-def link(target: str, *, wiki: bool) -> str | None:
-    """A link's address under any sub-path, or None if it is only to be text in this course."""
+def link(target: str, *, wiki: bool) -> Destination | None:
+    """Where a link leads, under any sub-path, or None if it is only to be text in this course."""
     url, ours = urlsplit(target), course.current()
     if not wiki and (url.scheme or url.netloc):
-        return target
-    heading = f"#{quote(slug(unquote(url.fragment)))}" if url.fragment else ""
+        return Destination(target)
+    fragment = unquote(url.fragment)
+    anchor = f"#{quote(slug(fragment))}" if fragment else ""
+    heading = slug(fragment) if fragment and "^" not in fragment else ""  # ^ names a block
     if not url.path:
-        return heading
-    name = PurePosixPath(unquote(url.path)).name
+        return Destination(anchor, heading=heading) if anchor else None
+    name, query = PurePosixPath(unquote(url.path)).name, f"?{url.query}" if url.query else ""
+    asked = urlencode([pair for pair in _pairs(url.query) if pair[0] not in FOR_THE_FRAME])
     for notes in ours.notes:
         if name.lower() in (notes.name, notes.file.name.lower(), notes.file.stem.lower()):
-            return f"./{notes.name}{heading}"
+            return Destination(f"./{notes.name}{query}{anchor}", "", asked, notes, heading)
     if wiki or (name in (*PAGES, course.LECTURE.name) and name not in ours.pages):
         return None  # a private note, or a page that the course leaves out
     if name and name not in PAGES:
         known = [*PAGES, *(notes.name for notes in ours.notes)]
         raise TargetError(f"The link leads to no page “{name}”. {hint(name, known)}")
-    return links.address(name) + (f"?{url.query}" if url.query else "")
+    return Destination(links.address(name) + query, name, asked)
+
+
+def _pairs(query: str) -> list[tuple[str, str]]:
+    if len(query) > 3 * links.MAX_LENGTH:
+        raise TargetError("This address is longer than any that the app gives.")
+    return parse_qsl(query, keep_blank_values=True)

@@ -95,12 +95,13 @@ export function drawMap(frame, map) {
 /** Each name goes on its class, or just beside it. One that finds no room is left out. */
 function classNames(frame, map) {
   const placed = [];
+  const line = Math.max(12, frame.side / 24);
   return map.classes.slice(0, 12).flatMap(({ name, centre }) => {
     const text = name.slice(0, 14);
     const spot = { x: frame.x(centre[0]), y: frame.y(centre[1]) + 4, half: 4 * text.length };
     const beside = (other) => Math.abs(other.x - spot.x) < other.half + spot.half;
-    const free = (y) => !placed.some((other) => beside(other) && Math.abs(other.y - y) < 12);
-    spot.y = [0, 6, -6, 12, -12].map((shift) => spot.y + shift).find(free);
+    const free = (y) => !placed.some((other) => beside(other) && Math.abs(other.y - y) < line);
+    spot.y = [0, 0.5, -0.5, 1, -1].map((shift) => spot.y + shift * line).find(free);
     if (spot.y === undefined) return [];
     placed.push(spot);
     return svg("text", { class: "named", x: spot.x, y: spot.y }, text);

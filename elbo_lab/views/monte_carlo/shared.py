@@ -35,7 +35,7 @@ def histogram_of(
     labels = [traces.label("exact", exact, 1, EVIDENCE, yref="paper")]
     if unseen := round((1 - shares.sum()) * len(estimates)):
         corner = {"xref": "paper", "yref": "paper", "yanchor": "top"}
-        labels.append(traces.label(f"{unseen} lie further out", 1, 1, quantity, **corner))
+        labels.append(traces.label(f"{unseen} lie further out", 0, 1, quantity, **corner))
     top = traces.room_for(shares.max(), 0.14)
     return figure(
         [traces.bars(centres, shares, quantity)],

@@ -3,8 +3,8 @@
 
 import { nestedIn } from "../../ui/nested.js";
 
-const NARROWEST = 720; // px of layout. On a projector of 1280, text of 14 px then has 24.
-const [FLATTEST, TALLEST] = [0.7, 1.5]; // times a chart's own height
+const [WIDTH, HEIGHT] = [1280 / 1.5, 720 / 1.5]; // of layout, so that a figure's 16 px make 24 on a projector
+const [FLATTEST, FLAT, TALLEST] = [0.5, 0.8, 2]; // times a chart's own height
 
 /** The lines of the slide's aligned formulas, but for the first of each. @param {Element} slide */
 function lines(slide) {
@@ -27,10 +27,10 @@ function stepLines(slide, way) {
   return Boolean(line);
 }
 
-/** Text that is too long for its slide. @param {HTMLElement} slide @param {number} way */
+/** What is too long for its slide. @param {HTMLElement} slide @param {number} way */
 function scroll(slide, way) {
   const before = slide.scrollTop;
-  if (!slide.querySelector(".nested")) slide.scrollTop += way * 0.8 * slide.clientHeight;
+  slide.scrollTop += way * 0.8 * slide.clientHeight;
   return Math.abs(slide.scrollTop - before) > 12;
 }
 
@@ -58,30 +58,34 @@ export function step(slide, way) {
   return (way > 0 ? kinds : kinds.reverse()).some((take) => take(slide, way));
 }
 
-/** How a figure was last fitted, and to what. @type {WeakMap<Element, {room: string, scale: number, stretch: number}>} */
+/** How a figure was last fitted, and to what. @type {WeakMap<Element, {room: string, stretch: number}>} */
 const fitted = new WeakMap();
 
-/** Enlarge the figure as far as the room allows. It is laid out narrower and scaled up, while its
- * charts give up some height, and take back what is left. In the same room it never grows again,
- * so it does not pump as its text comes and goes.
+/** Scale the figure with the screen, and give its charts the height that is left. Its text is never
+ * made smaller: if the charts would be too flat, its commentary goes. In the same room it never grows
+ * again, so it does not pump as its text comes and goes.
  * @param {HTMLElement} slide */
 export function fit(slide) {
   const figure = slide.querySelector(".framed-figure");
   if (!(figure instanceof HTMLElement)) return;
-  const [width, height] = [0.98 * slide.clientWidth, slide.clientHeight - figure.offsetTop];
-  const fits = (/** @type {number} */ scale, /** @type {number} */ stretch) => {
-    figure.style.setProperty("--fit", String(scale));
-    figure.style.setProperty("--across", `${Math.floor(width / scale)}px`);
+  const scale = Math.min(innerWidth / WIDTH, innerHeight / HEIGHT);
+  figure.style.setProperty("--fit", String(scale));
+  const height = (slide.clientHeight - figure.offsetTop) / scale - 4;
+  const fits = (/** @type {number} */ stretch) => {
     figure.style.setProperty("--spare", String(stretch));
-    const spills = [...figure.querySelectorAll(".reading")].some(
-      (each) => each.scrollWidth > each.clientWidth,
-    );
-    return !spills && scale * figure.offsetWidth <= width + 1 && scale * figure.offsetHeight <= height;
+    return figure.offsetHeight <= height;
   };
-  const room = `${width} ${height}`;
+  const room = `${scale} ${height}`;
   const last = fitted.get(figure);
-  let { scale, stretch } = last?.room === room ? last : { scale: width / NARROWEST, stretch: TALLEST };
-  while (!fits(scale, FLATTEST) && scale > 0.5) scale *= 0.97;
-  while (!fits(scale, stretch) && stretch > FLATTEST) stretch = Math.max(stretch - 0.04, FLATTEST);
-  if (figure.querySelector(".lab-view > .stack > *")) fitted.set(figure, { room, scale, stretch });
+  if (last?.room === room && fits(last.stretch)) return;
+  figure.classList.remove("crowded");
+  figure.classList.toggle("crowded", !fits(FLAT));
+  let [low, high] = [FLATTEST, TALLEST];
+  while (high - low > 0.01) {
+    const middle = (low + high) / 2;
+    if (fits(middle)) low = middle;
+    else high = middle;
+  }
+  fits(low);
+  if (figure.querySelector(".lab-view > .stack > *")) fitted.set(figure, { room, stretch: low });
 }

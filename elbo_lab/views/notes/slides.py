@@ -1,7 +1,8 @@
 """A file of notes, cut into slides."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from elbo_lab import course
 from elbo_lab.ui.nested import Nested
@@ -10,8 +11,10 @@ from elbo_lab.ui.notes.targets import Proofreader
 from elbo_lab.ui.parts import Box, Html, Text
 from elbo_lab.views.notes.view import Deck
 
-BESIDE_A_FIGURE, ON_A_SLIDE = 170, 760  # letters of text
-FORMULA_LINE, PICTURE = 110, 400  # as many letters as would take their room
+ON_A_SLIDE = 1150  # letters of text: thirteen lines
+# Each of these takes the room of so many letters more.
+ROOM = {"<p>": 85, "<li": 55, "<tr": 90, 'display="block"': 130, "<mtr": 85, "<img": 750}
+CODE_LINE = 75
 MOST_MISTAKES = 20
 
 
@@ -25,15 +28,15 @@ def deck(notes: course.Notes, proofread: Proofreader) -> Deck:
 
 
 def _slides(section: document.Section) -> Iterator[Box]:
-    """A section is one slide. It goes on to another when that is full, and after each figure."""
+    """A section is one slide. It goes on to another when that is full, and a figure has its own."""
     slides: list[list[str | Nested]] = [[]]
     taken = 0
-    for each in section.content:
-        needs = ON_A_SLIDE - BESIDE_A_FIGURE if isinstance(each, Nested) else _room(each)
-        if slides[-1] and (taken + needs > ON_A_SLIDE or isinstance(slides[-1][-1], Nested)):
+    for passage in _passages(section.content):
+        needs = sum(map(_room, passage))
+        if slides[-1] and taken + needs > ON_A_SLIDE:
             slides.append([])
             taken = 0
-        slides[-1].append(each)
+        slides[-1] += passage
         taken += needs
     for number, content in enumerate(slides, 1):
         text = "".join(each for each in content if isinstance(each, str))
@@ -43,7 +46,31 @@ def _slides(section: document.Section) -> Iterator[Box]:
         yield Box(parts, "slide", key=section.name if number == 1 else f"{section.name}.{number}")
 
 
-def _room(markup: str) -> int:
-    lines = sum(markup.count(tag) for tag in ('display="block"', "<mtr", "<tr"))
-    letters = len(re.sub(r"<[^>]*>", "", markup))
-    return letters + FORMULA_LINE * lines + PICTURE * markup.count("<img")
+def _passages(content: Sequence[str | Nested]) -> list[list[str | Nested]]:
+    """What belongs on one slide: a block, with the unfinished sentence that leads into it."""
+    passages: list[list[str | Nested]] = []
+    for before, block in pairwise(["", *content]):
+        if isinstance(before, str) and isinstance(block, str) and _leads_into(before, block):
+            passages[-1].append(block)
+        else:
+            passages.append([block])
+    return passages
+
+
+def _leads_into(markup: str, following: str) -> bool:
+    words = _words(markup).rstrip()
+    is_formula = following.startswith('<span class="math block')
+    unfinished = markup.startswith("<p>") and not words.endswith((".", "?", "!"))
+    return words.endswith(":") or (unfinished and is_formula)
+
+
+def _words(markup: str) -> str:
+    return re.sub(r"<[^>]*>", "", markup)
+
+
+def _room(markup: str | Nested) -> int:
+    if isinstance(markup, Nested):
+        return ON_A_SLIDE + 1  # so that nothing fits beside it
+    if markup.startswith("<pre"):
+        return CODE_LINE * (markup.count("\n") + 1)
+    return len(_words(markup)) + sum(room * markup.count(tag) for tag, room in ROOM.items())

@@ -14,7 +14,11 @@ const TYPED_IN = "textarea, select, input:not([type=range], [type=radio], [type=
 
 /** @param {string} label @param {() => unknown} onclick @param {string} [sign] */
 function button(label, onclick, sign) {
-  return html("button", { class: "button", "aria-label": sign && label, onclick }, sign ?? label);
+  return html(
+    "button",
+    { class: "button", "aria-label": sign && label, title: sign && label, onclick },
+    sign ?? label,
+  );
 }
 
 export class Deck extends Children {
@@ -38,8 +42,8 @@ export class Deck extends Children {
       button("Back", () => this.turn(-1), "←"),
       this.place,
       button("Forward", () => this.turn(1), "→"),
-      document.fullscreenEnabled && button("Full screen", fullScreen),
-      button("Leave", () => this.turnTo(undefined)),
+      document.fullscreenEnabled && button("Full screen", fullScreen, "⤢"),
+      button("Leave", () => this.turnTo(undefined), "✕"),
     );
     this.element = html("div", { class: "deck", tabindex: -1 }, toRead, this.title, this.parent, toPresent);
     this.element.addEventListener("click", (event) => this.follow(event));
