@@ -1,12 +1,16 @@
 """`elbo-lab export FOLDER`: the course as plain files, for any static host."""
 
 import argparse
+import re
 import shlex
+import sys
+import tempfile
+from html import unescape
 from pathlib import Path
 
 from elbo_lab import course
 from elbo_lab.export import folder, site
-from elbo_lab.export.cache import ExportError
+from elbo_lab.export.cache import ExportError, Files
 from elbo_lab.hosting import proofs
 
 
@@ -17,17 +21,31 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     try:
         folder.check(options.folder)
-        course.named(options.course)
+        title = course.named(options.course).title
         proofs.check()
         files = site.build()
         folder.replace(options.folder, files)
     except ExportError as error:
         parser.exit(1, f"elbo-lab export: {error}\n")
     except OSError as error:
-        parser.exit(1, f"elbo-lab export: {error.filename or options.folder}: {error.strerror}.\n")
+        place = error.filename or tempfile.gettempdir()  # a failed write names no file
+        parser.exit(1, f"elbo-lab export: {place}: {error.strerror}.\n")
     except KeyboardInterrupt:
         parser.exit(130, "elbo-lab export: stopped.\n")
+    _point_out_pictures(files)
     size = sum(map(len, files.values())) / 1e6
-    print(f"The site is in {options.folder} ({size:.0f} MB). To see it at http://localhost:8000:\n")
+    print(f"{title} is in {options.folder} ({size:.0f} MB). To see it at http://localhost:8000:\n")
     print(f"    python3 -m http.server -b localhost -d {shlex.quote(str(options.folder))}")
     return 0
+
+
+def _point_out_pictures(files: Files) -> None:
+    for name, file in files.items():
+        if name.endswith("/index.html"):
+            found = re.findall(r'<img src="((?:https?:)?//[^"]*)"', file.decode(), re.IGNORECASE)
+            for address in dict.fromkeys(map(unescape, found)):
+                print(
+                    f"/{name.partition('/')[0]}: each reader fetches {address} from another host. "
+                    "A picture of the notes that is in the course's folder goes with the site.",
+                    file=sys.stderr,
+                )

@@ -3,11 +3,12 @@
 import difflib
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic_core import PydanticCustomError, Url
 
 from elbo_lab.site import PACKAGE, PAGES
 from vae_core.notation import Notation
@@ -35,11 +36,14 @@ def _restore_maths(text: str) -> str:
 
 
 def _web_address(address: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", address):
-        raise PydanticCustomError(
-            "address", "write an address such as https://example.org/lab, with no password or query"
-        )
-    return address.rstrip("/") + "/"
+    if not (address := address.strip()):
+        return ""
+    if re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", address, re.IGNORECASE):
+        with suppress(ValueError):
+            return str(Url(address)).rstrip("/") + "/"
+    raise PydanticCustomError(
+        "address", "write an address such as https://example.org/lab, with no password or query"
+    )
 
 
 def _notation(written: object) -> Notation:

@@ -1,13 +1,23 @@
-"""Folders that are slow to make, kept from one export to the next."""
+"""Files that are slow to make, kept from one export to the next.
+
+Each lot is an archive named after its sources and its own digest, so one that is damaged, or that
+another export is still writing, is passed over.
+"""
 
 import hashlib
-import shutil
-import tempfile
+import io
+import os
+import sys
+import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+VARIABLE = "ELBO_LAB_CACHE"
+MOST_BYTES = 300_000_000
+_DIGEST = "[0-9a-f]" * 12
 
 Files = dict[str, bytes]
 """Contents by path, with forward slashes."""
@@ -25,8 +35,8 @@ def digest(files: Mapping[str, bytes]) -> str:
 
 
 def read(folder: Path, patterns: Iterable[str] = ("**/*",)) -> Files:
-    found = sorted(file for pattern in patterns for file in folder.glob(pattern) if file.is_file())
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in found}
+    found = (file for pattern in patterns for file in folder.glob(pattern) if file.is_file())
+    return dict(sorted((each.relative_to(folder).as_posix(), each.read_bytes()) for each in found))
 
 
 def write(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -35,17 +45,47 @@ def write(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
+def unzipped(content: bytes) -> Files:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
+
+
 def kept(kind: str, sources: Mapping[str, bytes], make: Callable[[], Files]) -> Files:
-    """What `make` gives from these sources. A kept copy counts only if it is still whole."""
-    place = user_cache_path("elbo-lab") / kind / digest(sources)
-    for folder in place.glob("[!.]*"):
-        if digest(files := read(folder)) == folder.name:
-            return files
-        shutil.rmtree(folder)
-    files = make()
-    place.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=place, prefix=".") as scratch:
-        write(Path(scratch, "new"), files)
-        with suppress(OSError):  # another export was quicker
-            Path(scratch, "new").rename(place / digest(files))
+    """What `make` gives from these sources."""
+    home = Path(os.environ.get(VARIABLE) or user_cache_path("elbo-lab")).expanduser()
+    stem = f"{kind}-{digest(sources)}"
+
+    def place(content: bytes) -> Path:
+        return home / f"{stem}-{digest({stem: content})}.zip"
+
+    with suppress(OSError):
+        for file in sorted(home.glob(f"{stem}-*.zip")):
+            if file == place(content := file.read_bytes()):
+                with suppress(OSError):  # a read-only cache still serves
+                    os.utime(file)
+                return unzipped(content)
+
+    files, lot = make(), io.BytesIO()
+    with zipfile.ZipFile(lot, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    file = place(lot.getvalue())
+    try:
+        write(home, {file.name: lot.getvalue()})
+    except OSError as error:
+        with suppress(OSError):
+            file.unlink()
+        advice = f"The next export will do this work again, unless {VARIABLE} names another folder."
+        print(f"The cache {home} cannot be written: {error.strerror}. {advice}", file=sys.stderr)
+    _prune(home)
     return files
+
+
+def _prune(home: Path) -> None:
+    """Delete what has gone unused the longest. The folder may hold others' files, which stay."""
+    with suppress(OSError):  # another export is at it
+        ours, total = home.glob(f"*-{_DIGEST}-{_DIGEST}.zip"), 0
+        for file in sorted(ours, key=os.path.getmtime, reverse=True):
+            total += file.stat().st_size
+            if total > MOST_BYTES:
+                file.unlink()

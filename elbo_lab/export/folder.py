@@ -1,6 +1,8 @@
 """Puts a site in its folder, whole or not at all, and never over a file that is not an export's."""
 
-import tempfile
+import os
+import secrets
+import shutil
 from pathlib import Path
 
 from elbo_lab.export import cache
@@ -12,34 +14,50 @@ LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}  # left by looking at a folde
 
 def check(folder: Path) -> None:
     """Refuse a folder unless it is new, empty, or holds an earlier export and nothing else."""
-    if Path.cwd().is_relative_to(folder.resolve()):
-        raise ExportError(f"{folder} would be replaced while you are in it. Name a new folder.")
-    if not folder.exists():
-        return
-    if not folder.is_dir():
-        raise ExportError(f"{folder} is a file. Name a new folder.")
-    listed = (folder / LIST).read_text("utf-8", "replace") if (folder / LIST).is_file() else ""
-    ours = {folder / name for name in listed.splitlines()}
+    real, within = Path(os.path.realpath(folder)), f"Name a new folder, such as {folder / 'site'}."
+    if os.path.lexists(real) and not real.is_dir():
+        raise ExportError(f"{folder} is not a folder. Name a new one.")
+    listed = (real / LIST).read_text("utf-8", "replace") if (real / LIST).is_file() else ""
+    ours = {real / name for name in listed.splitlines()}
     ours |= {parent for file in ours for parent in file.parents}
-    for each in folder.rglob("*"):
+    if (real / ".git").exists():
+        raise ExportError(
+            f"{folder} is a git repository, and an export replaces its whole folder. "
+            f"Name a new one in it, such as {folder / 'docs'}, which GitHub Pages can publish."
+        )
+    for each in real.rglob("*"):
         if each not in ours and each.name not in LITTER:
+            advice = "Move that away, export, and put it back." if listed else within
             raise ExportError(
-                f"{folder} holds {each.relative_to(folder)}, which no export wrote. "
-                "Move that away, or name a new folder."
+                f"{folder} holds {each.relative_to(real)}, which no export wrote, "
+                f"and an export replaces its whole folder. {advice}"
             )
+    if Path.cwd().is_relative_to(real):
+        raise ExportError(f"{folder} would be replaced while you are in it. Go to another folder.")
+    above = next(parent for parent in real.parents if parent.exists())
+    if os.path.ismount(real) or not os.access(above, os.W_OK):
+        advice = within if os.access(real, os.W_OK) else "Name a folder elsewhere."
+        raise ExportError(f"{folder} cannot be made anew in {above}. {advice}")
 
 
 def replace(folder: Path, files: Files) -> None:
     check(folder)
-    folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
+    real = folder.resolve()
+    # Not tempfile's: on Windows, what is made there stays closed to other accounts.
+    scratch = real.with_name(f".{real.name}-{secrets.token_hex(4)}")
+    new, old = scratch / "new", scratch / "old"
+    try:
         cache.write(new, files | {LIST: "\n".join(sorted([*files, LIST])).encode()})
-        try:
-            if folder.exists():
-                folder.rename(old)
-            new.rename(folder)
-        finally:
-            if old.exists() and not folder.exists():
-                old.rename(folder)
+        if real.exists():
+            shutil.copymode(real, new)
+            for name, content in cache.read(real).items():
+                if files.get(name) == content:  # servers and rsync go by a file's date
+                    shutil.copystat(real / name, new / name)
+            real.rename(old)
+        new.rename(real)
+    except OSError as error:
+        raise ExportError(f"{folder} is left as it was: {error.strerror}.") from None
+    finally:
+        if old.exists() and not real.exists():
+            old.rename(real)
+        shutil.rmtree(scratch, ignore_errors=True)

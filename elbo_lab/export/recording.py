@@ -42,7 +42,7 @@ def everything() -> Files:
     ours, pictures = course.current(), Files()
     folders = [file.parent.relative_to(PACKAGE) for file in PACKAGE.glob("**/prose.md")]
     values: dict[str, object] = {
-        "course": _without_paths(ours),
+        "course": _public(ours),
         "prose": {name: prose.passages(name) for name in sorted(map(Path.as_posix, folders))},
     }
     for notes in ours.notes:
@@ -68,11 +68,12 @@ def _of_page(page: str, queries: Sequence[str]) -> Files:
     asked = page, queries, shown, titles, ours.presets, ours.limits, ours.notation, ours.live_server
     runs = {str(place): run.file.read_bytes() for place, run in enumerate(ours.runs)}
     code = {name: file for name, file in runtime.our_code().items() if "/export/" not in name}
+    code |= cache.read(PACKAGE.parent, ["elbo_lab/**/*.safetensors", "vae_core/data/*"])
     return cache.kept("recordings", {"asked": repr(asked).encode(), **runs, **code}, record)
 
 
-def _without_paths(ours: course.Course) -> course.Course:
-    """Where the lecturer keeps a file is no part of the site."""
+def _public(ours: course.Course) -> course.Course:
+    """Without the places of the lecturer's files, or questions that no page poses."""
     nowhere = dict.fromkeys(("file", "folder"), PurePosixPath())
     changes = {
         name: [
@@ -82,6 +83,8 @@ def _without_paths(ours: course.Course) -> course.Course:
         for name in ("graphs", "questions", "runs", "notes_entries")
         if (entries := getattr(ours, name))
     }
+    if "practice" not in pages_in_use():
+        changes["questions"] = []
     return ours.model_copy(update=changes)
 
 
@@ -96,10 +99,15 @@ def _rehomed(part: Whole, notes: course.Notes, pictures: Files) -> Whole:
         pictures[name] = content
         return f'<img src="./static/{name}"'
 
-    if isinstance(part, Html):
-        markup = re.sub(r'<img src="\./_lab/pictures/[^"?]*\?name=([^"]*)"', picture, part.markup)
+    def moved(markup: str) -> str:
+        markup = re.sub(r'<img src="\./_lab/pictures/[^"?]*\?name=([^"]*)"', picture, markup)
         markup = re.sub(r'(<a href="\./[\w-]+)', r"\1/", markup)
-        return replace(part, markup=markup.replace('<a href="#', f'<a href="./{notes.name}/#'))
+        return markup.replace('<a href="#', f'<a href="./{notes.name}/#')
+
+    if isinstance(part, Html):
+        return replace(part, markup=moved(part.markup))
+    if isinstance(part, Nested):
+        return replace(part, caption=moved(part.caption))
     if inner := getattr(part, "parts", ()):
         return replace(part, parts=[_rehomed(each, notes, pictures) for each in inner])  # type: ignore[call-arg]
     return part

@@ -14,6 +14,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from elbo_lab.export import cache, downloads
 from elbo_lab.export.cache import Files
@@ -83,13 +84,21 @@ def build(fetched: Files) -> Runtime:
 
 def packed(value: object) -> bytes:
     """How bundles and recordings travel: xz is a third smaller than what a server would make."""
-    return lzma.compress(pickle.dumps(value, protocol=5))
+    _Steady(file := io.BytesIO(), protocol=5).dump(value)
+    return lzma.compress(file.getvalue())
+
+
+class _Steady(pickle._Pickler):  # the one in C does not ask about sets
+    def reducer_override(self, value: Any) -> Any:
+        """A set's order changes from process to process, and the site's bytes must not."""
+        if type(value) in (set, frozenset):
+            return type(value), (sorted(value, key=repr),)
+        return NotImplemented
 
 
 def _theirs(pyodide: Files, fetched: Files) -> Files:
     print("Compiling it, once", file=sys.stderr)
-    with zipfile.ZipFile(io.BytesIO(pyodide["python_stdlib.zip"])) as archive:
-        standard = {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
+    standard = cache.unzipped(pyodide["python_stdlib.zip"])
     standard["loader.py"] = (HERE / "loader.py").read_bytes()
     wheels = {
         name: file

@@ -31,7 +31,7 @@ def build() -> Files:
         **pages.all_pages(scripts, plan, version),
         **{f"static/{version}/{name}": file for name, file in assets.items()},
         **{f"static/{name}": file for name, file in (python.files | pictures).items()},
-        **{f"static/licences/{name}": file for name, file in licences.gathered(fetched).items()},
+        "static/licences.html": licences.page(fetched),
         ".nojekyll": b"",
     }
 
