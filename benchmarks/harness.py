@@ -9,7 +9,7 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,6 +53,10 @@ class Server:
     files: Path | None = None
     """Those of an exported site."""
 
+    def page(self, name: str) -> str:
+        """A page's address, as this host writes it."""
+        return f"{self.url}/{name}/" if self.files else f"{self.url}/{name}"
+
     def log(self) -> str:
         return self.log_file.read_text("utf-8")
 
@@ -89,9 +93,11 @@ def serve(
 
 
 @contextmanager
-def serve_exported(*flags: str, env: Mapping[str, str] | None = None) -> Iterator[Server]:
+def serve_exported(
+    *flags: str, env: Mapping[str, str] | None = None, base: str = "~ada/course"
+) -> Iterator[Server]:
     """Export the course, and serve it from a sub-path of the plainest of file servers."""
-    base, port = "~ada/course", free_port()
+    port = free_port()
     with tempfile.TemporaryDirectory() as root:
         export = [sys.executable, "-m", "elbo_lab", "export", f"{root}/{base}", *flags]
         subprocess.run(export, env={**os.environ, **(env or {})}, cwd=root, check=True)
@@ -99,6 +105,12 @@ def serve_exported(*flags: str, env: Mapping[str, str] | None = None) -> Iterato
         with _running(command, env, port, base, "") as server:
             server.files = Path(root, base)
             yield server
+
+
+def serve_course(host: str, file: Path) -> AbstractContextManager[Server]:
+    """Serve a course under /lab, as the "app" or as the "static" site."""
+    start = serve if host == "app" else serve_exported
+    return start(env={"ELBO_LAB_COURSE": str(file)}, base="lab")
 
 
 @contextmanager

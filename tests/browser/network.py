@@ -2,7 +2,20 @@
 
 import re
 
+from tests.browser import frame
+
 CHANNEL = re.compile(r"/_lab/[a-z-]+\?")
+HOLD_MESSAGES = """() => {
+  const { postMessage } = Worker.prototype;
+  window.held = [];
+  Worker.prototype.postMessage = function (message) {
+    held.push(() => postMessage.call(this, message));
+  };
+  window.release = () => {
+    Worker.prototype.postMessage = postMessage;
+    for (const send of held) send();
+  };
+}"""
 
 
 def lag(page, milliseconds=400):
@@ -11,6 +24,23 @@ def lag(page, milliseconds=400):
     session.send("Network.enable")
     limits = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
     session.send("Network.emulateNetworkConditions", {"latency": milliseconds, **limits})
+
+
+def hold(page):
+    """Keep the channel's requests from Python, wherever that runs, until `release`."""
+    return WorkerLine(page) if frame.is_exported(page) else Line(page)
+
+
+class WorkerLine:
+    def __init__(self, page):
+        self.page = page
+        page.evaluate(HOLD_MESSAGES)
+
+    def wait(self):
+        self.page.wait_for_function("held.length")
+
+    def release(self):
+        self.page.evaluate("release()")
 
 
 class Line:

@@ -10,13 +10,14 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from elbo_lab.shell import assets, relay
-from tests.browser.network import Line
+from tests.browser.network import Line, hold
 
 
 def seed(page):
     return page.get_by_role("spinbutton", name="Seed")
 
 
+@pytest.mark.only_on("app")
 def test_a_press_whose_answer_is_lost_counts_once_and_the_loss_is_shown(visit):
     page = visit("monte-carlo")
     line = Line(page)
@@ -30,6 +31,7 @@ def test_a_press_whose_answer_is_lost_counts_once_and_the_loss_is_shown(visit):
     expect(page).to_have_url(re.compile(r"\?mc_seed=3$"))
 
 
+@pytest.mark.only_on("app")
 def test_a_drag_is_merged_while_a_request_is_in_flight(visit):
     page, sent = visit("monte-carlo"), []
     page.on("request", lambda request: request.method == "POST" and sent.append(request))
@@ -47,7 +49,7 @@ def test_a_drag_is_merged_while_a_request_is_in_flight(visit):
 
 def test_a_change_still_on_its_way_is_there_after_back(visit):
     page = visit("monte-carlo")
-    line = Line(page)
+    line = hold(page)
     page.get_by_role("button", name="Draw again").click()
     line.wait()
     page.get_by_role("link", name="Start", exact=True).click()
@@ -57,7 +59,7 @@ def test_a_change_still_on_its_way_is_there_after_back(visit):
     assert "mc_seed" not in page.url
     page.go_back()
     expect(seed(page)).to_have_value("1")
-    expect(page).to_have_url(re.compile(r"monte-carlo\?mc_seed=1$"))
+    expect(page).to_have_url(re.compile(r"monte-carlo/?\?mc_seed=1$"))
 
 
 def test_a_number_that_cannot_be_used_is_refused_and_put_back(visit):
@@ -91,6 +93,7 @@ GOOD = {"tab": "a" * 32, "seat": "b" * 32, "link": "", "first": 1, "site": "", "
         ("start?file=sheet", {**GOOD, "events": []}, {}, 422),
     ],
 )
+@pytest.mark.only_on("app")
 def test_a_bad_request_gets_a_short_refusal(server, view, body, headers, status):
     headers = {"X-Elbo-Lab": assets.VERSION, **headers}
     request = urllib.request.Request(
@@ -103,6 +106,7 @@ def test_a_bad_request_gets_a_short_refusal(server, view, body, headers, status)
 
 
 @pytest.mark.parametrize("name", ["ui/channel.py", "..%2Fsite.py", "views/start/prose.md"])
+@pytest.mark.only_on("app")
 def test_only_scripts_styles_and_fonts_are_served(server, name):
     with pytest.raises(urllib.error.HTTPError):
         harness.DIRECT.open(f"{server.url}/{assets.PATH}/{name}")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 from elbo_lab.ui.palette import Q
+from tests.browser import frame
 
 
 def test_the_keyboard_saves_the_svg_that_is_on_the_screen(visit):
@@ -39,5 +40,5 @@ def test_a_finger_saves_a_png_on_the_colour_of_the_page(visit, theme, colour):
     assert pixels.shape[0] == 3 * 250
     assert (pixels[..., 3] == 255).all()
     paper = "rgb({}, {}, {})".format(*pixels[0, 0])
-    expect(page.get_by_test_id("stApp")).to_have_css("background-color", paper)
+    expect(frame.paper(page)).to_have_css("background-color", paper)
     assert (pixels[..., :3] == list(bytes.fromhex(colour[1:]))).all(axis=2).mean() > 0.02

@@ -20,6 +20,7 @@ from elbo_lab import course
 from elbo_lab.site import PAGES, ROOT, Page
 from elbo_lab.ui.notes import document
 from elbo_lab.views.start import topics as lecture
+from tests.browser import frame
 from tests.browser.editor_page import EditorPage
 from tests.browser.test_train_page import demonstrate, press, status
 
@@ -36,15 +37,14 @@ def test_each_page_leads_on_to_the_next_fits_and_is_accessible(visit, serious_fi
         expect(page.locator("h1")).to_have_text(ours.title)
         harness.settle(page)
         expect(page.locator(ALERTS)).to_have_count(0)
-        main = page.get_by_test_id("stMain")
-        assert main.evaluate("e => e.scrollWidth <= e.clientWidth"), ours.name
+        assert frame.fits(page), ours.name
         assert serious_findings(page) == [], ours.name
 
 
 def test_a_projector_shows_the_whole_menu(visit):
-    menu = visit("kl", viewport={"width": 1280, "height": 720}).get_by_test_id("stToolbar")
+    menu = frame.menu(visit("kl", viewport={"width": 1280, "height": 720}))
     for title in ("The lecture", *(page.title for page in PAGES.values())):
-        expect(menu.get_by_role("link", name=title, exact=True)).to_be_in_viewport()
+        expect(menu.get_by_text(title, exact=True)).to_be_in_viewport()
 
 
 def test_start_maps_the_lecture_and_each_link_opens_cleanly(visit, serious_findings):
@@ -63,6 +63,7 @@ def test_start_maps_the_lecture_and_each_link_opens_cleanly(visit, serious_findi
         page.get_by_role("link", name="Start", exact=True).click()
 
 
+@pytest.mark.only_on("app")
 def test_pages_embed_in_another_site_with_their_state(visit, server, tmp_path):
     sources = ("graph?g=A->B;B->C&a=A&given=B", "elbo?o=1", "train?latent=3&dataset=moons")
     frames = (f'<iframe width=1100 height=700 src="{server.url}/{s}&embed=true">' for s in sources)
@@ -82,6 +83,7 @@ def test_pages_embed_in_another_site_with_their_state(visit, server, tmp_path):
     expect(status(train)).to_contain_text("step 1")
 
 
+@pytest.mark.only_on("app")
 def test_a_course_file_makes_the_site_its_own(visit, tmp_path):
     trainer = vae_core.Trainer(vae_core.Settings(dataset="moons"))
     for _ in range(7):
@@ -104,7 +106,7 @@ def test_a_course_file_makes_the_site_its_own(visit, tmp_path):
         editor = EditorPage(visit(f"{server.url}/graph?g=X->Y"))
         page = editor.page
         assert editor.edges() == {("X", "Y")}
-        menu = page.get_by_test_id("stTopNavLink")
+        menu = frame.menu(page)
         expect(menu).to_have_text(["Graph editor", "Start", "Train a VAE", "Practice"])
         page.get_by_role("button", name="Examples").click()
         page.get_by_role("menuitem", name="Burglar alarm").click()
@@ -128,6 +130,7 @@ def test_a_course_file_makes_the_site_its_own(visit, tmp_path):
         assert "Traceback" not in server.log()
 
 
+@pytest.mark.only_on("app")
 def test_a_fault_reaches_the_log_and_not_the_visitor(visit, tmp_path):
     shutil.copytree(ROOT / ".streamlit", tmp_path / ".streamlit")
     broken = "from elbo_lab.views.start import ways\ndel ways.SHORTCUTS\n"
@@ -156,6 +159,7 @@ main()
 """
 
 
+@pytest.mark.only_on("app")
 def test_the_server_asks_no_other_host_even_to_judge_a_strange_origin(visit):
     async def knock(url):
         with pytest.raises(InvalidStatus):
@@ -168,6 +172,7 @@ def test_the_server_asks_no_other_host_even_to_judge_a_strange_origin(visit):
         assert "OUTBOUND" not in server.log()
 
 
+@pytest.mark.only_on("app")
 def test_the_board_follows_a_change_from_images_to_points(visit):
     page = visit("train")
     page.locator("[data-key=curves] .trace").first.wait_for(state="attached")
@@ -188,6 +193,7 @@ def test_tab_enters_an_open_popover_and_escape_returns(visit):
     expect(button).to_be_focused()
 
 
+@pytest.mark.only_on("app")
 def test_a_course_may_repeat_a_title_of_ours_or_of_its_own(visit, tmp_path):
     graph = '[[graphs]]\ntitle = "Sprinkler"\ntext = "{}"\n'
     preset = '[[presets]]\ntitle = "Week 1"\nsettings = {{ dataset = "{}" }}\n'
@@ -205,6 +211,7 @@ def test_a_course_may_repeat_a_title_of_ours_or_of_its_own(visit, tmp_path):
         expect(page.locator(".run")).to_contain_text("Two moons")
 
 
+@pytest.mark.only_on("app")
 def test_a_course_with_long_menus_twin_sets_and_small_limits(visit, tmp_path):
     graph = '[[graphs]]\ntitle = "Week {}: {}"\ntext = "A"\n'
     quiz = '[[practice]]\ntitle = "Quiz on all that we did in the first seven weeks"\ncount = {}\n'
@@ -251,10 +258,10 @@ def test_the_front_page_can_be_touched(visit):
     expect(page).to_have_url(re.compile(r"s1=-2\.5&s2=1\.\d+&given=Call"))
 
 
-def test_without_start_the_front_page_has_the_title_and_the_welcome(visit, tmp_path):
+def test_without_start_the_front_page_has_the_title_and_the_welcome(visit, host, tmp_path):
     text = 'title = "Week 3"\nwelcome = "Hello, class"\npages = ["practice", "graph"]'
     (tmp_path / "course.toml").write_text(text)
-    with harness.serve(env={"ELBO_LAB_COURSE": str(tmp_path / "course.toml")}) as server:
+    with harness.serve_course(host, tmp_path / "course.toml") as server:
         page = visit(server.url)
         expect(page.locator("h1")).to_have_text("Week 3")
         expect(page.get_by_text("Hello, class")).to_be_visible()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import graphs
 from tests.browser.editor_page import LECTURE, EditorPage
-from tests.browser.network import Line, lag
+from tests.browser.network import Line, hold, lag
 
 
 def agree(editor, edges):
@@ -114,7 +114,6 @@ def test_drawing_by_touch(visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_no_quick_edit_press_or_key_is_lost(visit, latency):
     editor = EditorPage(visit("graph?g=" + ";".join(f"s_{i}->o_{i}" for i in range(5))))
     page = editor.page
@@ -138,7 +137,7 @@ def test_no_quick_edit_press_or_key_is_lost(visit, latency):
 
 def test_typing_that_overtakes_an_edit_on_the_canvas_keeps_both(visit):
     page = visit("graph?g=A->B;B->C;A->E")
-    editor, line = EditorPage(page), Line(page)
+    editor, line = EditorPage(page), hold(page)
     editor.node("E").click(button="right")
     page.keyboard.press("Delete")
     editor.box.click()
@@ -151,6 +150,7 @@ def test_typing_that_overtakes_an_edit_on_the_canvas_keeps_both(visit):
     assert editor.edges() == {("A", "B"), ("B", "C"), ("C", "X"), ("X", "Y")}
 
 
+@pytest.mark.only_on("app")
 def test_an_example_overtakes_no_click(visit):
     page = visit("graph?g=A->B;B->C&a=A")
     editor, line = EditorPage(page), Line(page)

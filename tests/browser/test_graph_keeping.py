@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import graphs
 from benchmarks import harness
 from tests.browser.editor_page import LECTURE, EditorPage, check_painted
-from tests.browser.network import Line, lag
+from tests.browser.network import hold, lag
 from tests.views.editor_samples import BIF, long_chain
 
 
@@ -41,7 +41,6 @@ def test_reload_page_switch_back_button_and_link(visit):
     assert (editor.roles(), editor.positions()) == made
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_share_offers_what_was_just_typed_and_follows_undo(visit, latency):
     page = visit("graph?g=A->B", viewport={"width": 390, "height": 844}, has_touch=True)
     editor = EditorPage(page)
@@ -59,7 +58,6 @@ def test_share_offers_what_was_just_typed_and_follows_undo(visit, latency):
     expect(editor.link).to_be_visible()
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_share_in_a_page_of_the_same_host_links_to_the_app(visit, server, latency):
     page, course = visit("graph"), f"{server.url}/course/week-3.html"
     frame = f'<iframe width=1200 height=700 src="{server.url}/graph?g=A->B&embed=true"></iframe>'
@@ -69,10 +67,9 @@ def test_share_in_a_page_of_the_same_host_links_to_the_app(visit, server, latenc
     lag(page, latency)
     editor.node("B").click()
     editor.press("Share")
-    assert editor.link.input_value().startswith(f"{server.url}/graph?g=A-%3EB&given=B&")
+    assert editor.link.input_value().startswith(f"{server.page('graph')}?g=A-%3EB&given=B&")
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_a_reload_at_once_loses_no_click_and_no_typing(visit, latency):
     editor = EditorPage(visit("graph?g=A->B;B->C&a=A"))
     page = editor.page
@@ -135,7 +132,7 @@ def test_a_line_being_typed_outlasts_a_tap_on_another_page(visit):
 
 def test_a_late_answer_leaves_no_graph_in_the_next_pages_address(visit):
     page = visit("graph")
-    editor, line = EditorPage(page), Line(page)
+    editor, line = EditorPage(page), hold(page)
     editor.node("D").click()
     line.wait()
     page.get_by_role("link", name="Start", exact=True).click()
@@ -145,9 +142,10 @@ def test_a_late_answer_leaves_no_graph_in_the_next_pages_address(visit):
     assert "?" not in page.url
 
 
+@pytest.mark.only_on("app")
 def test_a_stalled_connection_is_shown_until_it_recovers(visit):
     page = visit("graph")
-    line, notice = Line(page), page.get_by_text("Waiting for the server")
+    line, notice = hold(page), page.get_by_text("Waiting for the server")
     editor = EditorPage(page)
     expect(notice).to_be_hidden()
     editor.node("D").click()
@@ -193,6 +191,7 @@ def test_the_page_paints_a_png_that_opens_again(visit):
     check_painted(download.value.path().read_bytes())
 
 
+@pytest.mark.only_on("app")
 def test_a_graph_too_big_for_a_link_outlasts_the_server(visit):
     port = harness.free_port()
     with harness.serve(port=port, base="course") as first:

@@ -17,7 +17,6 @@ def test_a_click_on_a_bar_observes_and_one_on_the_name_opens_the_table(visit):
     expect(editor.page.get_by_role("table", name="Table of Alarm")).to_be_visible()
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_a_table_is_typed_without_waiting(visit, latency):
     editor = EditorPage(visit("graph?g=A->B;p(A)=.25&show=tables&node=B"))
     page = editor.page

@@ -10,6 +10,8 @@ from benchmarks import harness
 from benchmarks.evidence import RUN
 from tests.browser.network import Line, lag
 
+pytestmark = pytest.mark.only_on("app")
+
 
 @pytest.fixture(scope="module")
 def bundled():
@@ -54,7 +56,6 @@ def test_a_picked_images_gap_is_in_sight_and_splits(visit, bundled, serious_find
     assert not serious_findings(page)
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_quick_gestures_all_count_and_back_finds_them(visit, bundled, latency):
     page = visit("inside")
     lag(page, latency)

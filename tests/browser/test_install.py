@@ -13,6 +13,8 @@ from playwright.sync_api import expect
 from benchmarks import harness
 from elbo_lab.site import ROOT
 
+pytestmark = pytest.mark.only_on("app")
+
 
 def run(*command, **options):
     ended = subprocess.run(command, capture_output=True, text=True, **options)

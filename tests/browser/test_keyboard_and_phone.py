@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from elbo_lab.practice.sets import KINDS
+from tests.browser import frame
 from tests.browser.editor_page import EditorPage
 from tests.browser.test_sequences_page import ENCODERS, PENDULUM, traces
 from tests.browser.test_train_page import KEY, SMALL, status, type_setting, wait_for_steps
@@ -23,6 +24,7 @@ def enter(page, *, leads_to):
 
 
 @pytest.mark.parametrize("path", [SMALL, PENDULUM])
+@pytest.mark.only_on("app")
 def test_the_focus_goes_between_start_and_pause_and_from_reset_to_start(visit, path):
     page = visit(path)
     button(page, "Start").focus()
@@ -35,6 +37,7 @@ def test_the_focus_goes_between_start_and_pause_and_from_reset_to_start(visit, p
     enter(page, leads_to="Start")
 
 
+@pytest.mark.only_on("app")
 def test_a_run_that_finishes_leaves_the_focus_beside_reset_but_not_on_it(visit):
     page = visit(ENCODERS)
     button(page, "Start").press("Enter")
@@ -44,6 +47,7 @@ def test_a_run_that_finishes_leaves_the_focus_beside_reset_but_not_on_it(visit):
     expect(button(page, "Reset")).to_be_focused()
 
 
+@pytest.mark.only_on("app")
 def test_controls_that_vanish_from_the_training_page_hand_on_the_focus(visit):
     page = visit(SMALL)
     button(page, "Step").press("Enter")
@@ -121,6 +125,7 @@ def test_an_answer_keeps_the_focus_and_back_hands_it_to_next(visit):
     enter(page, leads_to="Next →")
 
 
+@pytest.mark.only_on("app")
 def test_what_takes_the_focus_is_not_left_under_the_menu_bar(visit):
     page = visit("train")
     start = button(page, "Start")
@@ -162,7 +167,7 @@ def test_a_phone_shows_the_unrolled_model_whole_and_large_enough_to_read(visit):
     for node in nodes.all():
         expect(node.locator(".body")).to_be_in_viewport(ratio=1)
         assert node.locator(".body").bounding_box()["width"] >= 32
-    assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert frame.fits(page)
 
 
 def test_the_pendulum_writes_a_dimension_as_a_subscript(visit):
@@ -170,13 +175,15 @@ def test_the_pendulum_writes_a_dimension_as_a_subscript(visit):
     expect(page.locator("[data-key=pendulum_trajectory] .legendtext")).to_have_count(4)
     names = [line["name"] for line in traces(page, "pendulum_trajectory")]
     assert names == [f"s<sub>t,{dimension}</sub>" for dimension in (1, 2, 3, 4)]
-    expect(page.get_by_test_id("stMain")).not_to_contain_text("s[1]")
+    expect(frame.paper(page)).not_to_contain_text("s[1]")
 
 
+@pytest.mark.only_on("app")
 def test_the_board_asks_for_a_table_when_there_is_none_to_train_on(visit):
     expect(status(visit("train?dataset=csv", **PHONE))).to_contain_text("Upload a table")
 
 
+@pytest.mark.only_on("app")
 def test_on_a_phone_only_the_training_curves_have_zoom_buttons(visit):
     page = visit(SMALL, **PHONE)
     button(page, "Step").click()

@@ -7,7 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
-from tests.browser.network import Line, lag
+from tests.browser import frame
+from tests.browser.network import Line, hold, lag
 
 SECTIONS = {
     "kl": ["Discrete", "Continuous", "Two humps", "Maximum likelihood"],
@@ -22,11 +23,11 @@ RECORD_READINGS = """() => {
 }"""
 
 
-@pytest.fixture(params=[0, 400], ids=["near", "far"])
-def visit_with_lag(visit, request):
+@pytest.fixture
+def visit_with_lag(visit, latency):
     def open_page(path):
         page = visit(path)
-        lag(page, request.param)
+        lag(page, latency)
         return page
 
     return open_page
@@ -54,7 +55,7 @@ def test_each_section_leads_on_fits_a_projector_and_passes_axe(
             button.click()
             expect(button).to_have_count(0)
             settle(page)
-        page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+        frame.scroller(page).evaluate("main => main.scrollTo(0, 0)")
         expect(page.get_by_role("slider").first).to_be_in_viewport(ratio=1)
         for chart in page.locator(".lab-plot").all():
             expect(chart.locator(".trace").first).to_be_attached()
@@ -110,7 +111,7 @@ def test_draws_on_a_phone_from_a_link_with_a_slip(visit):
     page.get_by_role("button", name="Draw again").click()
     expect(reading(page, "mean of the terms")).not_to_have_text(before)
     expect(page).to_have_url(re.compile("mc_seed=1"))
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert frame.fits(page)
 
 
 def test_moving_a_slider_ends_the_optimisers_film(visit):
@@ -200,7 +201,7 @@ def test_a_chart_whose_points_moved_looks_like_one_drawn_afresh(visit, path, lab
 
 def test_a_change_outlasts_a_page_switch_that_overtakes_its_answer(visit):
     page = visit("elbo")
-    line = Line(page)
+    line = hold(page)
     page.get_by_role("slider", name="Mean μ of q").press("Home")
     line.wait()
     page.get_by_role("link", name="Monte Carlo").first.click()
@@ -212,6 +213,7 @@ def test_a_change_outlasts_a_page_switch_that_overtakes_its_answer(visit):
     expect(reading(page, "KL to prior")).to_have_text("4.8181")
 
 
+@pytest.mark.only_on("app")
 def test_a_lost_answer_to_a_slider_does_not_take_back_a_button(visit):
     page = visit("kl")
     line = Line(page)
@@ -259,7 +261,7 @@ def test_back_finds_the_lesson_as_it_was_left(visit_with_lag):
     expect(reading(page, "exact ELBO")).to_be_visible()
     page.go_back()
     expect(reading(page, "KL to prior")).to_have_text("4.8181")
-    expect(page).to_have_url(re.compile(r"/elbo\?mu=-3.0$"))
+    expect(page).to_have_url(re.compile(r"/elbo/?\?mu=-3.0$"))
 
 
 def test_a_warning_about_a_link_stays_in_a_used_tab_while_a_film_plays(visit_with_lag, server):
@@ -327,7 +329,7 @@ def test_a_finger_drags_q_without_scrolling_the_page(visit):
         points = [] if kind == "touchEnd" else [{"x": x, "y": y - up * unit}]
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect(page).to_have_url(re.compile(r"field&mf_mean2=2.0$"))
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollTop") == 0
+    assert frame.scroller(page).evaluate("main => main.scrollTop") == 0
 
 
 def test_on_a_phone_no_weights_name_is_broken_round_its_value(visit):
@@ -344,4 +346,4 @@ def test_an_embedded_lesson_shares_its_own_link_as_it_stands(visit, server):
     lesson.get_by_role("button", name="Optimise φ").click()
     lesson.get_by_role("button", name="Share").click()
     link = lesson.get_by_role("textbox", name="Link", exact=True)
-    expect(link).to_have_value(f"{server.url}/elbo?mu=1.2&sigma=0.4472")
+    expect(link).to_have_value(f"{server.page('elbo')}?mu=1.2&sigma=0.4472")

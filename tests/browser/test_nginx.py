@@ -29,6 +29,8 @@ from tests.browser.test_train_page import (
     wait_for_steps,
 )
 
+pytestmark = pytest.mark.only_on("app")
+
 MAIN = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
 http {

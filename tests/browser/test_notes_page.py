@@ -1,9 +1,14 @@
 """Notes in a browser: figures that wake and keep to themselves, slides, and the handout."""
 
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
+from tests.browser import frame
+from tests.browser.network import hold
 
 AGAIN = "A sentence to read. " * 30 + "\n\n![Again](/graph?g=X->Y&a=X&b=Y)\n\n"
 NOTES = rf"""# Week 9
@@ -31,15 +36,22 @@ DOT = """<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r=
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def served(tmp_path_factory):
+    """Gives the server of a host, and starts it if need be."""
     folder = tmp_path_factory.mktemp("course")
     (folder / "week9.md").write_text(NOTES)
     (folder / "dot.svg").write_text(DOT)
     (folder / "course.toml").write_text(
         'pages = ["graph", "practice"]\n[[notes]]\nname = "week9"\nfile = "week9.md"'
     )
-    with harness.serve(env={"ELBO_LAB_COURSE": str(folder / "course.toml")}, base="lab") as running:
-        yield running
+    with ExitStack() as stack:
+        file = folder / "course.toml"
+        yield cache(lambda host: stack.enter_context(harness.serve_course(host, file)))
+
+
+@pytest.fixture
+def server(served, host):
+    return served(host)
 
 
 def test_figures_wake_in_turn_and_keep_to_themselves(visit, serious_findings):
@@ -79,27 +91,27 @@ def test_figures_wake_in_turn_and_keep_to_themselves(visit, serious_findings):
     assert line == f"![Caption](/graph?{link.partition('?')[2]})" and "given" not in line
 
 
+@pytest.mark.only_on("app")
 def test_the_text_stays_still_while_figures_wake(visit):
     page = visit("week9")
-    held = []
-    page.route("**/_lab/graph*", lambda route: held.append(route))
+    line = hold(page)
     text = page.locator(".notes-text:not(:empty)").nth(10)
     text.evaluate("e => e.scrollIntoView({block: 'center'})")
     page.wait_for_function("document.querySelectorAll('.nested [data-busy]').length > 1")
     before = text.bounding_box()["y"]
-    page.unroute("**/_lab/graph*")
+    line.release()
     harness.settle(page)
-    assert held and text.bounding_box()["y"] == pytest.approx(before, abs=1)
+    assert text.bounding_box()["y"] == pytest.approx(before, abs=1)
 
 
-def test_a_clicker_steps_through_answers_lines_and_slides(visit, serious_findings):
-    page = visit("week9")
+def test_a_clicker_steps_through_answers_lines_and_slides(visit, server, serious_findings):
+    page, address = visit("week9"), server.page("week9")
     slide, press = page.locator(".slide[data-current]"), page.keyboard.press
     page.get_by_role("button", name="Present").click()
     size = slide.get_by_text("Opening words").evaluate("e => getComputedStyle(e).fontSize")
     assert float(size.removesuffix("px")) >= 24
     press("PageDown")
-    page.wait_for_url("**/week9?slide=guess")
+    page.wait_for_url(f"{address}?slide=guess")
     slide.locator('[data-node="C"]').click()  # the figure is live, and leaves the clicker its keys
     press("ArrowRight")
     expect(slide.locator(".verdict .headline").first).to_contain_text("separated")
@@ -120,13 +132,13 @@ def test_a_clicker_steps_through_answers_lines_and_slides(visit, serious_finding
     press("PageDown")
     expect(slide.locator(".step")).to_have_count(6)
     press("PageDown")
-    page.wait_for_url("**/week9?slide=question")
+    page.wait_for_url(f"{address}?slide=question")
     page.reload()
     expect(slide.get_by_role("heading")).to_have_text("Question")
     press("PageUp")
     expect(slide.get_by_role("heading")).to_have_text("Derivation")
     press("Escape")
-    page.wait_for_url("**/week9")
+    page.wait_for_url(address)
     expect(page.get_by_role("heading", name="Derivation")).to_be_in_viewport()
 
 
@@ -151,7 +163,7 @@ def test_printing_wakes_every_figure_and_leaves_out_the_tools(visit):
     assert page.locator(".nested .lab-view:not([data-busy])").count() == 20
     page.emulate_media(media="print")
     expect(page.get_by_role("button", name="Reset figure")).to_have_count(0)
-    expect(page.get_by_test_id("stHeader")).to_be_hidden()
+    expect(frame.menu(page)).to_have_count(0)
 
 
 def test_a_picture_shows_and_its_script_never_runs(visit):

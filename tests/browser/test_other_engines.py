@@ -56,7 +56,7 @@ def test_no_page_is_left_out():
 def test_a_page_draws_and_answers(window, server, path):
     role, name, then, charts, keys = GESTURES[path]
     log_so_far = len(server.log())
-    window.open(f"{server.url}/_stcore/health")
+    window.open(f"{server.url}/{'static/files.txt' if server.files else '_stcore/health'}")
     window.evaluate("[localStorage.clear(), sessionStorage.clear()]")  # arrive as a new visitor
     window.open(f"{server.url}/{'' if path == 'start' else path}")
     window.settle()

@@ -4,10 +4,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import serve, settle
+from benchmarks.harness import serve_course, settle
 from elbo_lab.practice import sheet
 from elbo_lab.practice.sets import RULES, Series
-from tests.browser.network import Line, lag
+from tests.browser import frame
+from tests.browser.network import hold, lag
 
 YES_OR_NO = {True: "Yes, d-separated", False: "No, d-connected"}
 
@@ -101,7 +102,7 @@ def test_picking_nodes(visit, kind):
     press(page, "Check")
     expect(feedback(page)).to_contain_text("Not right")
     expect(page.locator(".edge[data-tone]").first).to_be_attached()
-    line = Line(page)
+    line = hold(page)
     for name in question.answer:
         node(page, name).click()
         expect(node(page, name)).to_have_attribute("data-role", re.compile("given|separated"))
@@ -178,7 +179,6 @@ def test_place_and_work_outlast_a_page_switch(visit):
     page.wait_for_url(re.compile("level=3"))
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_quick_gestures_all_count_and_the_sheet_matches_its_key(visit, latency):
     page, _ = open_question(visit, "order")
     lag(page, latency)
@@ -206,8 +206,9 @@ def test_quick_gestures_all_count_and_the_sheet_matches_its_key(visit, latency):
     assert not page.evaluate("localStorage.getItem('elbo-lab.practice')")
 
 
-@pytest.mark.parametrize("latency", [0, 400])
-def test_the_class_link_is_copied_without_the_clipboard_that_plain_http_lacks(visit, latency):
+def test_the_class_link_is_copied_without_the_clipboard_that_plain_http_lacks(
+    visit, server, latency
+):
     page = visit("practice?seed=5&kind=factorization")
     lag(page, latency)
     page.get_by_label("Seed").fill("3")
@@ -219,7 +220,7 @@ def test_the_class_link_is_copied_without_the_clipboard_that_plain_http_lacks(vi
     box = page.get_by_label("The factors")
     box.press("Control+V")
     link = urlsplit(box.input_value())
-    assert link.path == "/practice"
+    assert link.path == urlsplit(server.page("practice")).path
     assert parse_qs(link.query) == {"kind": ["factorization"], "level": ["2"], "seed": ["3"]}
 
 
@@ -227,7 +228,7 @@ def test_a_late_answer_does_not_undo_another_tabs_score(visit):
     page, question = open_question(visit, "order")
     other = page.context.new_page()
     other.goto(f"{page.url}&n=2")
-    line = Line(page)
+    line = hold(page)
     answers = {page: question.answer, other: Series("order", 2, 3).question(2).answer}
     for tab, answer in answers.items():
         tab.get_by_label("The nodes in order").fill(answer)
@@ -239,10 +240,11 @@ def test_a_late_answer_does_not_undo_another_tabs_score(visit):
     expect(score(page, "order")).to_contain_text("2 of 2")
 
 
-def test_a_course_set_embedded_under_a_sub_path_without_storage(visit, tmp_path):
+def test_a_course_set_embedded_under_a_sub_path_without_storage(visit, host, tmp_path):
     course = tmp_path / "course.toml"
-    course.write_text('[[practice]]\ntitle = "Week 3"\nkind = "d-separation"\nseed = 8\ncount = 5')
-    with serve(base="lab101", env={"ELBO_LAB_COURSE": str(course)}) as server:
+    week = '[[practice]]\ntitle = "Week 3"\nkind = "d-separation"\nseed = 8\ncount = 5'
+    course.write_text(f'pages = ["practice", "graph"]\n{week}')
+    with serve_course(host, course) as server:
         page = visit(f"{server.url}/practice?embed=true")
         page.evaluate("Storage.prototype.setItem = () => { throw new Error('barred') }; 0")
         page.get_by_role("combobox", name="Your course's sets").select_option("Week 3")
@@ -251,9 +253,9 @@ def test_a_course_set_embedded_under_a_sub_path_without_storage(visit, tmp_path)
         press(page, YES_OR_NO[question.answer])
         expect(score(page, question.rule)).to_contain_text("1 of 1")
         expect(page.get_by_text("will not keep your score")).to_be_visible()
-        expect(page.get_by_test_id("stTopNavLink")).to_have_count(0)
+        expect(frame.menu(page)).to_have_count(0)
         expect(page.get_by_role("link", name="Next:")).to_have_count(0)
         target = page.get_by_role("link", name="Open this case").evaluate("link => link.href")
-        assert urlsplit(target).path == "/lab101/graph"
+        assert target.startswith(f"{server.page('graph')}?")
         assert "embed=true" in page.url and "seed=8" in page.url
         page.close()

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
@@ -9,6 +10,8 @@ from tests.browser.editor_page import EditorPage
 from tests.browser.network import Line
 from tests.browser.test_practice_page import score
 from tests.browser.test_train_page import SMALL, press, wait_for_steps
+
+pytestmark = pytest.mark.only_on("app")
 
 
 def test_tabs_that_were_idle_or_had_a_click_under_way(visit):

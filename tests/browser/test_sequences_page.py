@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import settle
 from tests.browser.network import lag
 
+pytestmark = pytest.mark.only_on("app")
+
 ENCODERS = "sequences?sequences_view=Five+encoders"
 PENDULUM = "sequences?sequences_view=Pendulum"
 
@@ -99,7 +101,6 @@ def test_the_encoders_train_to_their_gaps_and_a_new_model_starts_afresh(visit, s
     expect(page.get_by_text("step 1 of 3,000")).to_be_visible()
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_a_reload_on_the_pendulum_keeps_the_encoders(visit, latency):
     page = visit(ENCODERS)
     lag(page, latency)

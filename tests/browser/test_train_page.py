@@ -9,6 +9,8 @@ import vae_core
 from benchmarks import harness
 from tests.browser import network
 
+pytestmark = pytest.mark.only_on("app")
+
 KEY = "key-for-the-tests"
 CURVES = "document.querySelector('[data-key=curves] .lab-plot')"
 SMALL = "train?dataset=moons&hidden=16&epochs=50000"
@@ -155,7 +157,6 @@ def test_a_run_belongs_to_its_tab_across_reloads_and_pages(visit):
     press(page, "Reset")
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_quick_presses_of_step_all_count_and_take_what_was_just_typed(visit, latency):
     page = visit(SMALL)
     network.lag(page, latency)
@@ -180,7 +181,6 @@ def assert_every_panel_fills_the_screen(page):
     page.wait_for_function(f"{CURVES}._fullLayout?.font.size === 13")
 
 
-@pytest.mark.parametrize("latency", [0, 400])
 def test_the_timeline_follows_a_mouse_a_finger_and_the_keys(visit, latency):
     page = visit(SMALL, has_touch=True)
     page.get_by_role("button", name="Step").click(click_count=8)

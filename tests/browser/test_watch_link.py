@@ -2,12 +2,15 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 import segno
 from playwright.sync_api import expect
 
 from benchmarks import harness
 from elbo_lab.runs import reach
 from tests.browser.test_train_page import KEY, SMALL, present, press, status
+
+pytestmark = pytest.mark.only_on("app")
 
 
 def test_a_presenter_on_localhost_hands_out_the_network_address(visit, browser):
