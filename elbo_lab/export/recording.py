@@ -8,7 +8,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
+from xml.etree import ElementTree
 
 from elbo_lab import course
 from elbo_lab.export import cache, runtime
@@ -88,6 +89,20 @@ def _public(ours: course.Course) -> course.Course:
     return ours.model_copy(update=changes)
 
 
+def _inert(svg: bytes) -> bytes:
+    """An SVG as the image in another, where its scripts never run, even if it is opened by itself."""
+    try:
+        given = ElementTree.fromstring(svg).attrib
+    except ElementTree.ParseError:
+        given = {}  # no browser would draw it either
+    size = {key: given[key] for key in ("width", "height", "viewBox") if key in given}
+    outer = ElementTree.Element("svg", size, xmlns="http://www.w3.org/2000/svg")
+    x, y, *_ = *size.get("viewBox", "").replace(",", " ").split(), "0", "0"
+    inner = f"data:image/svg+xml,{quote(svg, safe=' =/:,')}"
+    ElementTree.SubElement(outer, "image", x=x, y=y, width="100%", height="100%", href=inner)
+    return ElementTree.tostring(outer, "unicode").encode()
+
+
 def _rehomed(part: Whole, notes: course.Notes, pictures: Files) -> Whole:
     """With the addresses that pages and pictures have on the site. It adds to `pictures`."""
 
@@ -95,6 +110,8 @@ def _rehomed(part: Whole, notes: course.Notes, pictures: Files) -> Whole:
         file = document.picture(notes, unquote(unescape(found[1])))
         assert file, "The notes have been proofread."
         content = file.read_bytes()
+        if file.suffix.lower() == ".svg":
+            content = _inert(content)
         name = f"pictures/{cache.digest({'': content})}{file.suffix.lower()}"
         pictures[name] = content
         return f'<img src="./static/{name}"'

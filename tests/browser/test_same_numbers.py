@@ -13,6 +13,7 @@ from elbo_lab.export.recording import figures
 from elbo_lab.practice.place import read_link
 from elbo_lab.practice.sets import KINDS, LEVELS, MAX_SEED
 from elbo_lab.ui import channel
+from elbo_lab.views.graph import kinds
 from elbo_lab.views.practice.work import Work
 
 pytestmark = pytest.mark.only_on("static")
@@ -96,11 +97,10 @@ def test_the_editor_with_tables_and_samples(page):
         "example=lecture&make_up=true&tables_seed=7&a=E&b=G&given=H",
         "example=state-space&unrolled=true&make_up=true",
     ]
-    tabs = ["", "order", "independence", "tables", "eliminate", "sample"]
     links = [
-        f"{start}&steps=2&samples=1000&drawn=1&sample_seed=5&show={tab}".removesuffix("&show=")
+        f"{start}&steps=2&samples=1000&drawn=1&sample_seed=5&show={tab}"
         for start in starts
-        for tab in tabs
+        for tab in kinds.TABS
     ]
     assert [each for link in links for each in differences(page, "graph", link)] == []
 

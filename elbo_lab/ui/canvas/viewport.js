@@ -39,6 +39,8 @@ export class Viewport {
     this.measure();
     const { left, right, top, bottom } = this.extent();
     const { x, y } = this.centre;
+    this.fitted = true;
+    if (!x) return; // the frame is not on show yet, and is fitted once it has a size
     const onSlide = this.frame.closest("[data-presenting]"); // which has no hints to leave room for
     const [margin, largest] = onSlide ? [MARGIN / 3, 1.3 * LARGEST_FIT] : [MARGIN, LARGEST_FIT];
     const sides = Math.min(margin, x / 8); // a narrow frame has none to spare
