@@ -81,11 +81,16 @@ def _public(ours: course.Course) -> course.Course:
             each.model_copy(update={k: v for k, v in nowhere.items() if getattr(each, k, None)})
             for each in entries
         ]
-        for name in ("graphs", "questions", "runs", "notes_entries")
+        for name in ("graphs", "questions", "runs")
         if (entries := getattr(ours, name))
     }
     if "practice" not in pages_in_use():
         changes["questions"] = []
+    changes["notes_entries"] = [
+        each.model_copy(update={**nowhere, "title": document.title(each)})
+        for each in ours.notes
+        if each != course.LECTURE
+    ]
     return ours.model_copy(update=changes)
 
 

@@ -100,7 +100,7 @@ def test_the_editor_with_tables_and_samples(page):
     links = [
         f"{start}&steps=2&samples=1000&drawn=1&sample_seed=5&show={tab}"
         for start in starts
-        for tab in kinds.TABS
+        for tab in kinds.KIND_OF
     ]
     assert [each for link in links for each in differences(page, "graph", link)] == []
 

@@ -5,7 +5,6 @@ from itertools import count
 from elbo_lab import course
 from elbo_lab.course.titles import by_title
 from elbo_lab.ui import links
-from elbo_lab.ui.notes import document
 from elbo_lab.ui.parts import Box, Part, Text, bar
 from elbo_lab.views.start.topics import PARTS
 
@@ -27,7 +26,7 @@ def own_material() -> list[Part]:
     ours = course.current()
     notes: list[Part] = []
     for each in (each for each in ours.notes if each != course.LECTURE):
-        notes += links.to_page(each.name, document.title(each))
+        notes += links.to_page(each.name, each.title or _title_in_file(each))
     sets: list[Part] = []
     for title, named in course.sets().items() if ours.practice or ours.questions else ():
         size = f"{named.count} question{'s' * (named.count > 1)}"
@@ -52,6 +51,12 @@ def topics() -> list[Part]:
             listed += links.to_page(topic.page, label, topic.query, note=topic.line)
         groups += _group(title, listed)
     return groups
+
+
+def _title_in_file(notes: course.Notes) -> str:
+    from elbo_lab.ui.notes import document  # a static site has its titles, and no Markdown
+
+    return document.title(notes)
 
 
 def _group(title: str, entries: list[Part]) -> list[Part]:
