@@ -95,12 +95,12 @@ def _public(ours: course.Course) -> course.Course:
 
 
 def _inert(svg: bytes) -> bytes:
-    """An SVG as the image in another, where its scripts never run, even if it is opened by itself."""
+    """An SVG as an image within another, so that opening the file runs none of its scripts."""
     try:
         given = ElementTree.fromstring(svg).attrib
     except ElementTree.ParseError:
         given = {}  # no browser would draw it either
-    size = {key: given[key] for key in ("width", "height", "viewBox") if key in given}
+    size = {key: value for key, value in given.items() if key in ("width", "height", "viewBox")}
     outer = ElementTree.Element("svg", size, xmlns="http://www.w3.org/2000/svg")
     x, y, *_ = *size.get("viewBox", "").replace(",", " ").split(), "0", "0"
     inner = f"data:image/svg+xml,{quote(svg, safe=' =/:,')}"

@@ -19,7 +19,8 @@ from elbo_lab.views.practice.work import Work
 pytestmark = pytest.mark.only_on("static")
 
 ASK = """async ([view, request]) => {
-  const { post } = await import(new URL(`static/${document.body.dataset.version}/ui/server.js`, document.baseURI));
+  const path = `static/${document.body.dataset.version}/ui/server.js`;
+  const { post } = await import(new URL(path, document.baseURI));
   return (await post(`${view}?`, request)).text();
 }"""
 FROZEN = Path(__file__).parents[1] / "app" / "practice_questions.txt"
