@@ -6,6 +6,8 @@ from benchmarks import harness, slides
 from elbo_lab import course
 from elbo_lab.ui.notes import document, targets
 
+pytestmark = pytest.mark.only_on("app")
+
 # With all their controls, which the lecture often hides.
 FIGURES = [
     *(f"/kl?kl_view={v}" for v in ("Discrete", "Continuous", "Two humps", "Maximum likelihood")),
