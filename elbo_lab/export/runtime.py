@@ -84,7 +84,7 @@ def build(fetched: Files) -> Runtime:
 
 def packed(value: object) -> bytes:
     """How bundles and recordings travel: xz is a third smaller than what a server would make."""
-    _Steady(file := io.BytesIO(), protocol=5).dump(value)
+    _Steady(file := io.BytesIO(), protocol=4).dump(value)  # with 5, two empty arrays trip it
     return lzma.compress(file.getvalue())
 
 

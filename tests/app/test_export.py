@@ -6,6 +6,7 @@ import hashlib
 import json
 import lzma
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from ruamel.yaml import YAML
@@ -373,6 +375,11 @@ def test_the_licences_cover_what_is_pinned(real):
 def test_a_set_is_packed_in_one_order():
     one, other = map(set, ([0, 8], [8, 0]))
     assert list(one) != list(other) and runtime.packed([one]) == runtime.packed([other])
+
+
+def test_empty_arrays_are_packed():
+    file = runtime.packed([np.empty((0, 2)), np.empty(0)])
+    assert [each.shape for each in pickle.loads(lzma.decompress(file))] == [(0, 2), (0,)]
 
 
 # The live server
