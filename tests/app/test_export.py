@@ -21,6 +21,7 @@ import pytest
 from bs4 import BeautifulSoup
 from ruamel.yaml import YAML
 
+import vae_core
 from elbo_lab import cli
 from elbo_lab.course import file as course_file
 from elbo_lab.export import cache, downloads, folder, licences, runtime, site
@@ -266,7 +267,9 @@ TEXT = "</script></title><script>alert(1)</script> <!-- $plan ${title} $$ & <b>"
 COURSE = f"""
 title = '{TEXT}'
 welcome = 'Hello {TEXT}'
-pages = ["start", "week1", "graph"]
+pages = ["start", "week1", "graph", "train"]
+runs = [{{ title = '{TEXT}', file = "UNSHOWN.safetensors" }}]
+limits = {{ parameters = 200 }}  # too few for any other run
 notes = [{{ name = "week1", file = "UNSHOWN-name.md", title = '{TEXT}' }}]
 graphs = [{{ title = '{TEXT}', file = "FOLDER/UNSHOWN-graph.txt", note = '{TEXT}' }}]
 questions = [{{ kind = "factorization", text = "A -> B", note = "UNSHOWN exam" }}]
@@ -301,7 +304,13 @@ def unpacked(files):
         yield name, lzma.decompress(file) if name.endswith(".bin") else file
 
 
+ROWS = "\n".join(f"{n * 37 % 101 / 7},{n * 53 % 89 / 3},{n * 29 % 97}" for n in range(60))
+TABLE = vae_core.read_table(f"wing,tail,bill\n{ROWS}".encode())
+
+
 def write_course(place):
+    trainer = vae_core.Trainer(vae_core.Settings("csv", hidden=(4,)), TABLE)
+    (place / "UNSHOWN.safetensors").write_bytes(vae_core.save_run(trainer))
     files = {
         "course.toml": COURSE.replace("FOLDER", place.as_posix()),
         "UNSHOWN-name.md": NOTES,
@@ -329,12 +338,19 @@ def test_the_site_holds_nothing_that_the_course_does_not_show(real):
     assert {file for name, file in files.items() if "/pictures/" in name} == {b"shown", b"icon"}
 
 
+def test_the_site_holds_no_training_row_of_a_saved_run(real):
+    recorded = b"".join(file for name, file in unpacked(real[1]) if "/recordings/" in name)
+    assert b"wing" in recorded
+    assert not any(row.tobytes() in recorded for row in TABLE.train_split.stored)
+    assert base64.b64encode(b"PK\3") not in recorded  # as a notebook has them, zipped
+
+
 def test_the_same_course_gives_the_same_bytes_elsewhere_and_without_node(real, tmp_path):
     again, _ = exported(write_course(tmp_path), "other", PYTHONHASHSEED="2", PATH="")
     assert [name for name in again | real[1] if again.get(name) != real[1].get(name)] == []
 
 
-@pytest.mark.parametrize("name", ["start", "week1", "graph"])
+@pytest.mark.parametrize("name", ["start", "week1", "graph", "train"])
 def test_the_courses_text_stays_text(real, name):
     page = BeautifulSoup(real[1][f"{name}/index.html"], "html.parser")
     assert TEXT in page.title.text and TEXT in page.nav.text

@@ -150,7 +150,7 @@ def test_a_saved_run_opens_as_it_stands_with_nothing_to_play(live):
     tab = Tab(RecordedTrainView).set("Recorded run", "Open: Birds")
     assert one_elbo(tab) == one_elbo(live)
     assert tab.parts("Button") == tab.parts("Slider") == tab.parts("Scrubber") == []
-    assert "'wing', 'tail'" in tab.download("Download notebook").content
+    assert [each.label for each in tab.parts("Download")] == ["Download curves"]  # not the rows
     drawn = json.dumps([panel(tab, "latent_map"), panel(tab, "observations")], default=vars)
     assert "class" not in drawn
     assert '"name": "test data"' in drawn

@@ -16,7 +16,7 @@ from vae_core.settings import FIELDS, Settings, labels
 
 CATALOGUE = "train/catalogue"  # each `Entry` by its title; an empty link opens the first
 CHOICE = "settings"  # the menu's key, so that a figure that hides the settings hides it too
-RECORDED = "This is a recording. To train with other settings, use the notebook."
+RECORDED, TO_TRAIN = "This is a recording.", " To train with other settings, use the notebook."
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ class Take:
         nearest = min(self.moments, key=lambda moment: abs(moment - step))
         frame: VaeFrame = recordings.load(f"{self.name}/{nearest}")
         return frame
+
+    @property
+    def has_notebook(self) -> bool:
+        """That of a lecturer's own table would publish every row."""
+        return self.settings.dataset != "csv"
 
     @property
     def last(self) -> VaeFrame:
@@ -142,11 +147,12 @@ class RecordedTrainView(View):
         stopped = [Text(take.stopped, "warning") for take in takes if take.stopped]
         timeline = around.timeline(shown) if len(shown.moments) > 1 else []
         files = [Text("Save", "heading", "heading"), Download("history", "Download curves")]
+        tries = around.prose("things to try in a recording")
         parts = [
             self._toolbar(),
             stack(*stopped, *around.what_to_watch(self._entry.note)),
             board(shown, timeline, around.frozen_offer(offered)),
-            around.below(shown, [around.prose("things to try in a recording")], files),
+            around.below(shown, [tries], files, notebook=self._own.has_notebook),
         ]
         poll = Poll(around.SECONDS, busy=True) if self._playing else None
         return Scene(parts, choices.to_query(self._own.settings), poll)
@@ -159,12 +165,13 @@ class RecordedTrainView(View):
             Button("Step", Press("step"), enabled=not self._at_end, hands_on=True),
             Button("Reset", Press("reset"), enabled=self._step > moments[0], hands_on=True),
         )
+        said = RECORDED + TO_TRAIN if self._own.has_notebook else RECORDED
         titles = list(dict.fromkeys([*_catalogue(), self._title]))
         parts = [
             *([buttons] if len(moments) > 1 else []),  # a saved run has only its last
             Select(CHOICE, "Recorded run", self._title, titles),
             links.SHARE,
-            recordings.note(RECORDED, self.name, choices.to_query(self._asked)),
+            recordings.note(said, self.name, choices.to_query(self._asked)),
         ]
         return Box(parts, "line toolbar")
 
