@@ -110,7 +110,7 @@ def _read_plates(text: str) -> Document:
                     f"write a range, as in {name}_{{1:K}}.",
                     factor.line,
                 )
-        draft.add_edges([draft.add_node(p, factor.line) for p in set(parents)], [node], factor.line)
+        draft.add_edges([draft.add_node(p, factor.line) for p in dict.fromkeys(parents)], [node], factor.line)
         families.append(products.Family(node, tuple(parents), factor.plates))
     diagram = products.diagram_of(families)
     said.plates = diagram.indices

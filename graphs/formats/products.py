@@ -142,7 +142,7 @@ def _with_shared_indices(families: Sequence[Family]) -> list[Family]:
 
 def _from_one_start(families: list[Family]) -> list[Family]:
     """Where one product starts at 1 and another at 2, the first copies are written out."""
-    plates = sorted({plate for each in families for plate in each.plates}, key=lambda p: p.first)
+    plates = sorted((plate for each in families for plate in each.plates), key=lambda p: p.first)
     for latest in {plate.index: plate for plate in plates}.values():
         peeled: list[Family] = []
         for family in families:

@@ -11,13 +11,12 @@ from graphs.elimination import Step, Term
 from graphs.probability.network import Network
 from graphs.question import known
 from graphs.support.errors import quote
-from graphs.support.limits import MAX_AXES, check_cost
+from graphs.support.limits import MAX_AXES, MAX_HELD, check_cost
 from graphs.tables import state_index
 
 MAX_FACTORS = 500
 MAX_SCOPES = 2_500  # nodes named in all the factors together, which sets the time to plan
 MAX_ANSWER = 65_536  # numbers in the marginal
-MAX_HELD = 4_000_000  # numbers in all the tables, or in one intermediate result: 32 MB
 MAX_OPERATIONS = 200_000_000
 
 
@@ -38,7 +37,7 @@ def marginal(network: Network, nodes: Sequence[str]) -> Table:
     widest = max(scopes, key=len)
     check_cost(len(widest) - 1, MAX_AXES - 1, f"parents in the table of {quote(widest[-1])}")
     check_cost(sum(map(len, scopes)), MAX_SCOPES, "nodes and edges")
-    check_cost(sum(map(math.prod, shapes)), MAX_HELD, "numbers in its tables")
+    network.check_size(needed)
 
     letter = {scope[-1]: opt_einsum.get_symbol(i) for i, scope in enumerate(scopes)}
     *factors, result = ("".join(letter[node] for node in scope) for scope in (*scopes, nodes))
@@ -60,6 +59,7 @@ def factor_values(network: Network, steps: Sequence[Step], evidence: Mapping[str
     steps = [step for step in steps if step.made in needed]
     check_cost(sum(step.cost for step in steps), MAX_HELD, "numbers in its factors")
     check_cost(max(len(step.made.scope) + 1 for step in steps), MAX_AXES, "nodes in one product")
+    network.check_size(term.origin for term in needed if isinstance(term.origin, str))
     at = {node: state_index(network.states[node], node, state) for node, state in evidence.items()}
     values: dict[Term, Table] = {}
 

@@ -22,11 +22,10 @@ import numpy as np
 from graphs.dag import Dag
 from graphs.document import Table
 from graphs.elimination import families, greedy_steps
-from graphs.probability.inference import MAX_HELD
 from graphs.probability.network import Network
 from graphs.question import known
 from graphs.support.errors import GraphError
-from graphs.support.limits import check_cost
+from graphs.support.limits import MAX_HELD, check_cost
 from graphs.tables import state_index
 
 Shape = tuple[int, ...]

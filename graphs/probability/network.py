@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
+from math import prod
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from graphs.dag import Dag
 from graphs.document import Document, Table
 from graphs.formats.draft import some
 from graphs.support.errors import GraphError
+from graphs.support.limits import MAX_HELD, check_cost
 from graphs.tables import is_complete, shape_of
 
 
@@ -23,6 +25,12 @@ class Network:
 
     Made on request, since a table doubles with each parent and a question needs only some.
     """
+
+    def check_size(self, nodes: Iterable[str]) -> None:
+        """Refuse tables that are too large together, before any is made."""
+        families = ((node, *self.dag.parents(node)) for node in nodes)
+        entries = sum(prod(len(self.states[each]) for each in family) for family in families)
+        check_cost(entries, MAX_HELD, "numbers in its tables")
 
 
 def network_of(document: Document) -> Network | None:

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from graphs.probability.inference import MAX_HELD
 from graphs.probability.network import Network, generator
-from graphs.support.limits import check_cost
+from graphs.support.limits import MAX_HELD, check_cost
 from graphs.tables import state_index
 
 Samples = dict[str, NDArray[np.intp]]  # for each node, the index of its state in every sample
@@ -17,6 +16,7 @@ def sample(network: Network, count: int, seed: int = 0) -> Samples:
     """Samples from the joint. With the same seed, a larger count begins with the same ones."""
     dag = network.dag
     check_cost(count * len(dag.nodes), MAX_HELD, "draws")
+    network.check_size(dag.nodes)
     drawn: Samples = {}
     for node in dag.order:
         row = tuple(drawn[parent] for parent in dag.parents(node))

@@ -13,6 +13,7 @@ MAX_NAME_LENGTH = 200
 MAX_STATES = 1_000
 MAX_ENTRIES = MAX_BYTES // 2  # all that a file could list; one row for all can ask for far more
 MAX_TABLE_PARENTS = 30
+MAX_HELD = 4_000_000  # numbers in all the tables, or in one intermediate result: 32 MB
 MAX_AXES = 32  # nodes in one product of factors
 
 
