@@ -7,7 +7,7 @@ from graphs.dag import Dag
 from graphs.factors import Probability
 from graphs.question import Nodes, known
 from graphs.support.names import as_typed, by_name
-from graphs.support.typeset import Labels, latex_names
+from graphs.support.typeset import Labels
 from graphs.undirected import independent_blocks
 
 
@@ -41,10 +41,6 @@ class Independence:
             Equation(Probability(b, by_name(a + c)), (Probability(b, c),)),
             Equation(Probability(by_name(a + b), c), (Probability(a, c), Probability(b, c))),
         )
-
-    def latex(self, labels: Labels | None = None) -> str:
-        a, b, given = (latex_names(side, labels) for side in (self.a, self.b, self.given))
-        return rf"{a} \perp {b}" + (rf" \mid {given}" if given else "")
 
     def __str__(self) -> str:
         a, b, given = (",".join(map(as_typed, side)) for side in (self.a, self.b, self.given))

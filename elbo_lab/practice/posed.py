@@ -18,9 +18,7 @@ class Posed:
     notes: Sequence[str]
     """The lecturer's words before each question, in plain text."""
 
-    @property
-    def name(self) -> str:
-        return "questions"
+    name = "questions"
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -32,9 +30,6 @@ class Posed:
     def question(self, number: int) -> AnyQuestion:
         return self.exercises[number - 1]
 
-    def first(self, count: int) -> list[AnyQuestion]:
-        return list(self.exercises[:count])
-
     def name_of(self, number: int) -> str:
         """It follows from what is asked, so a mark stays with its question when others move."""
         return self._names[number - 1]
@@ -44,12 +39,7 @@ class Posed:
         names = []
         for each in self.exercises:
             answer = each.solution if isinstance(each.answer, float) else ""
-            asked = [
-                self.title,
-                each.prompt,
-                sorted(each.dag.nodes),
-                sorted(each.dag.edges),
-                answer,
-            ]
+            graph = sorted(each.dag.nodes), sorted(each.dag.edges)
+            asked = [self.title, each.prompt, *graph, answer]
             names.append(f"own-{hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]}")
         return names

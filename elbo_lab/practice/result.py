@@ -20,9 +20,8 @@ def outcome(attempt: Attempt | None) -> str:
 
 def summary(made: Sequence[Attempt | None]) -> str:
     right, left = sum(bool(each and each.right) for each in made), made.count(None)
-    return f"{right} of {len(made)} right at the first attempt" + f", {left} not answered" * bool(
-        left
-    )
+    unanswered = f", {left} not answered" if left else ""
+    return f"{right} of {len(made)} right at the first attempt{unanswered}"
 
 
 def table(named: NamedSet, score: Score) -> str:

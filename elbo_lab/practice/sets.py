@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from graphs import exercises as on_graphs
-from graphs.exercises import Chance, Exercise, FindPosterior, IsSeparated
+from graphs.exercises import Chance, Exercise, FindPosterior, IsSeparated, Reason
 from vae_core import exercises as variational
 from vae_core.exercises import Problem
 from vae_core.notation import LECTURE, Notation
@@ -76,6 +76,12 @@ class Series:
         fitting = [kind for kind in self.kinds if rule in _rules(kind, self.level)]
         kind = Chance(self.name, rule, after).choose(fitting or [IsSeparated.kind])
         return _generate(kind, self.level, rule, f"{self.name}/review/{after}", None, notation)
+
+
+def working(question: AnyQuestion) -> tuple[Reason, ...]:
+    if isinstance(question, Problem):
+        return tuple(map(Reason, question.working))
+    return question.working
 
 
 def _rules(kind: str, level: int) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import graphs
 from elbo_lab.practice import numbers
 from elbo_lab.practice.place import Place
 from elbo_lab.practice.posed import Posed
-from elbo_lab.practice.sets import KINDS, AnyQuestion, Series
+from elbo_lab.practice.sets import KINDS, AnyQuestion, Series, working
 from graphs.exercises import (
     DrawGraph,
     Exercise,
@@ -65,7 +65,7 @@ def as_json(series: Series, count: int, notation: Notation = LECTURE) -> list[di
             "rule": question.rule,
             **question.as_json(),
             "solution": question.solution,
-            "working": _working(question),
+            "working": [step.text for step in working(question)],
         }
         for number, question in enumerate(series.first(count, notation), 1)
     ]
@@ -101,14 +101,8 @@ def _drawing(exercise: Exercise, is_key: bool) -> str:
     return graphs.to_svg(graphs.picture_of(document, marks))
 
 
-def _working(question: AnyQuestion) -> list[str]:
-    if isinstance(question, Problem):
-        return list(question.working)
-    return [reason.text for reason in question.working]
-
-
 def _solution(question: AnyQuestion) -> str:
-    steps = "".join(f"<li>{escape(step)}</li>" for step in _working(question))
+    steps = "".join(f"<li>{escape(step.text)}</li>" for step in working(question))
     return f"<p><b>{escape(question.solution)}</b></p><ul>{steps}</ul>"
 
 

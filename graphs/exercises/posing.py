@@ -49,13 +49,8 @@ def pose(
     dag = document.dag
     if kind not in POSED_KINDS:
         raise GraphError(f"There is no kind {quote(kind)}. There are {', '.join(POSED_KINDS)}.")
-    for key, value in {
-        "a": a,
-        "b": b,
-        "given": given,
-        "query": query,
-        "evidence": evidence,
-    }.items():
+    arguments = {"a": a, "b": b, "given": given, "query": query, "evidence": evidence}
+    for key, value in arguments.items():
         if value and key not in TAKES.get(kind, ()):
             raise GraphError(f"A question of kind {kind} takes no {key}.")
     if not 1 <= len(dag.nodes) <= MOST_NODES or len(dag.edges) > MOST_EDGES:

@@ -4,21 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from math import prod
-from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+from lark import Token
 
 from graphs import tables
-from graphs.document import Document
+from graphs.document import Document, Table
 from graphs.formats.draft import some
 from graphs.formats.grammar import Name, Reader
-from graphs.support.errors import GraphError, quote
+from graphs.support.errors import GraphError, at_line, quote
 from graphs.support.limits import check_tables
 from graphs.support.names import check_plain
-
-if TYPE_CHECKING:
-    from lark import Token
 
 ROUNDING = 0.02  # how far a row's sum may be from 1, as with 0.33, 0.33, 0.33
 
@@ -26,7 +22,6 @@ _COMMENT = re.compile(r"(?<!\S)//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 _PLAIN = re.compile(r"(?!(?:network|variable|probability|property)\b)\w++(?:[-.]\w++)*+")
 
-_Table = NDArray[np.float64]
 _States = dict[str, int]  # each state's index
 
 
@@ -87,12 +82,12 @@ class _BifReader(Reader):
         self._states: dict[str, _States] = {}
         self._entries = 0
 
-    def on_name(self, word: "Token") -> Name:
+    def on_name(self, word: Token) -> Name:
         if not word.startswith('"'):
             check_plain(word, word.line)
         return self.draft.add_node(word.strip('"'), word.line), word.line
 
-    def on_states(self, count: "Token", listed: "Token") -> _States:
+    def on_states(self, count: Token, listed: Token) -> _States:
         names = _split(_COMMENT.sub(" ", listed))
         states = {name: i for i, name in enumerate(names)}
         if count != str(len(states)) or len(states) < len(names):
@@ -105,13 +100,11 @@ class _BifReader(Reader):
             raise GraphError(f"The variable {quote(node)} is declared twice.", line)
         if not states:
             raise GraphError(f"The variable {quote(node)} has no states.", line)
-        try:
+        with at_line(line):
             tables.check_states(node, list(states))
-        except GraphError as error:
-            raise GraphError(error.reason, line) from None
         self._states[node] = states
 
-    def on_probability(self, name: Name, *rest: "Name | Token") -> None:
+    def on_probability(self, name: Name, *rest: Name | Token) -> None:
         node, line = name
         parents = [part[0] for part in rest if isinstance(part, tuple)]
         if node in self.families:
@@ -127,7 +120,7 @@ class _BifReader(Reader):
             raise GraphError(f"{quote(node)} is not declared as a variable.", line)
         return self._states[node]
 
-    def table_of(self, node: str) -> _Table:
+    def table_of(self, node: str) -> Table:
         """p(node | parents), with the parents' axes in the file's order."""
         parents, rows, line = self.families[node]
         axes = [self._states[parent] for parent in parents]
@@ -152,7 +145,7 @@ class _BifReader(Reader):
         return rescaled.reshape(*map(len, axes), size)
 
 
-def _filled(rows: list["Token"], axes: list[_States], size: int) -> _Table:
+def _filled(rows: list[Token], axes: list[_States], size: int) -> Table:
     """One row for each setting of the parents, the last varying fastest; NaN if not given."""
     settings = prod(map(len, axes))
     table = np.full((settings, size), np.nan)

@@ -1,15 +1,13 @@
 """bnlearn model strings: each node in brackets, with its parents after a bar."""
 
 import unicodedata
-from typing import TYPE_CHECKING
+
+from lark import Token
 
 from graphs.document import Document
 from graphs.formats.grammar import Reader
 from graphs.support.errors import GraphError, quote
 from graphs.support.names import check_plain
-
-if TYPE_CHECKING:
-    from lark import Token
 
 
 def read(text: str) -> Document:
@@ -32,13 +30,13 @@ class _ModelStringReader(Reader):
         super().__init__()
         self.described: set[str] = set()
 
-    def on_name(self, name: "Token") -> str:
+    def on_name(self, name: Token) -> str:
         check_plain(
             name.strip(), name.line, f"Each pair of brackets is for one node. {self.advice}"
         )
         return self.draft.add_node(unicodedata.normalize("NFC", name.strip()), name.line)
 
-    def on_family(self, bracket: "Token", node: str, *parents: str) -> None:
+    def on_family(self, bracket: Token, node: str, *parents: str) -> None:
         if node in self.described:
             raise GraphError(f"{quote(node)} has two pairs of brackets.", bracket.line)
         self.described.add(node)

@@ -1,6 +1,8 @@
 """DAGitty model code. Its exposure, outcome and adjusted nodes are our A, B and C."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from lark import Token
 
 from graphs.document import Document
 from graphs.formats import numbers
@@ -9,9 +11,6 @@ from graphs.formats.grammar import Group, Name, Reader
 from graphs.formats.units import bounding_box, scale_to_points
 from graphs.support.errors import GraphError, quote
 from graphs.support.names import check_plain, in_quotes, unquoted
-
-if TYPE_CHECKING:
-    from lark import Token
 
 _WORDS = {  # the first of each is the one we write
     "a": ("exposure", "e", "source"),
@@ -70,19 +69,19 @@ class _DagittyReader(Reader):
         self.statements: list[numbers.Statement] = []
         self._groups: list[Group] = []  # the members of each group that is still open
 
-    def on_kind(self, kind: "Token") -> None:
+    def on_kind(self, kind: Token) -> None:
         if kind.lower() in ("mag", "pag"):
             raise GraphError(
                 "This is an ancestral graph (MAG or PAG), whose edges mean something else.",
                 kind.line,
             )
 
-    def on_name(self, token: "Token") -> Name:
+    def on_name(self, token: Token) -> Name:
         if token.type == "BARE":
             check_plain(token, token.line)
         return unquoted(token) if token.type == "QUOTED" else str(token), token.line
 
-    def on_value(self, token: "Token") -> str:
+    def on_value(self, token: Token) -> str:
         return self.on_name(token)[0]
 
     def on_option(self, key: Name, value: str) -> None:
@@ -112,7 +111,7 @@ class _DagittyReader(Reader):
             group[node] = None
         return {node: None}
 
-    def on_open(self, brace: "Token") -> int | None:
+    def on_open(self, brace: Token) -> int | None:
         self._groups.append({})
         return super().on_open(brace)
 

@@ -10,9 +10,11 @@ from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote as percent_encoded
 from urllib.parse import unquote
+
+from lark import Token
 
 from graphs.dag import Edge
 from graphs.document import Document
@@ -25,9 +27,6 @@ from graphs.support.errors import GraphError, quote
 from graphs.support.limits import MAX_NAME_LENGTH
 from graphs.support.names import unquoted
 from graphs.unrolling import as_drawn
-
-if TYPE_CHECKING:
-    from lark import Token
 
 _USED = {"label", "shape", "pos", "class", "style", "color", "dir", "arrowhead", "arrowtail", "bb"}
 _NO_COLOUR = ("invis", "transparent", "none")
@@ -76,12 +75,12 @@ def read(text: str) -> Document:
             x_and_y = ",".join(position.removesuffix("!").split(",")[:2])
             draft.place(node, x_and_y, attributes["pos"].line)
     draft.positions = {node: (x, -y + 0.0) for node, (x, y) in draft.positions.items()}
-    scale_to_points(draft, reader.box)
+    scale_to_points(draft, _value(reader.of_graph, "bb"))
     if reader.skipped_edges:
         draft.notes.append("Invisible edges only steer Graphviz's layout, and were left out.")
     document = numbers.read(draft.finish("DOT"), statements)
-    if reader.plates:
-        unrolled = notation.read(notation.write(document) + unquote(reader.plates))
+    if about_plates := _value(reader.of_graph, "plates"):
+        unrolled = notation.read(notation.write(document) + unquote(about_plates))
         return replace(unrolled, notes=document.notes, read_as=document.read_as)
     return document
 
@@ -145,8 +144,7 @@ class _DotReader(Reader):
         super().__init__()
         self.attributes: dict[str, _Attributes] = {}
         self.spelling: dict[str, str] = {}
-        self.box = ""
-        self.plates = ""  # statements in our notation
+        self.of_graph: _Attributes = {}
         self.skipped_edges = False
         self._scopes = [_Scope({"node": ChainMap(), "edge": ChainMap()})]
         self._next_scope: _Scope | None = None
@@ -158,7 +156,7 @@ class _DotReader(Reader):
         self._directed = "DIGRAPH" in kinds
         self._strict_edges = {} if "STRICT" in kinds else None
 
-    def on_id(self, *tokens: "Token") -> _Id:
+    def on_id(self, *tokens: Token) -> _Id:
         first = tokens[0]
         if first.type == "QUOTED":
             text = "".join(token[1:-1] for token in tokens).replace("\\\n", "")
@@ -167,36 +165,30 @@ class _DotReader(Reader):
         return _Id(first[1:-1] if is_html else str(first), is_html, first.line)
 
     def on_attribute(self, key: _Id, value: _Id) -> _Attributes:
-        if key.text == "numbers":  # a table, however long
+        if key.text in ("numbers", "plates"):  # our own statements, however long
             return {key.text: value}
         shortened = value._replace(text=value.text[:_LONGEST_VALUE])
-        if key.text == "plates":
-            return {key.text: value}
         return {key.text: shortened} if key.text in _USED else {}
 
     def on_attributes(self, *attributes: _Attributes) -> _Attributes:
         return {key: value for attribute in attributes for key, value in attribute.items()}
 
     def on_option(self, key: _Id, value: _Id) -> None:
-        if key.text == "bb" and len(self._scopes) == 2:
-            self.box = value.text
-        elif key.text == "plates" and len(self._scopes) == 2:
-            self.plates = value.text
+        if len(self._scopes) == 2:
+            self.of_graph.update(self.on_attribute(key, value))
 
-    def on_defaults(self, kind: "Token", attributes: _Attributes) -> None:
+    def on_defaults(self, kind: Token, attributes: _Attributes) -> None:
         if kind.type != "GRAPH":
             self._scopes[-1].defaults[kind.lower()].update(attributes)
-        elif "bb" in attributes and len(self._scopes) == 2:
-            self.box = attributes["bb"].text
-        if kind.type == "GRAPH" and "plates" in attributes:  # as Graphviz writes it again
-            self.on_option(_Id("plates", False, None), attributes["plates"])
+        elif len(self._scopes) == 2:
+            self.of_graph.update(attributes)
 
     def on_title(self, name: _Id | None = None) -> None:
         if name is not None:
             outer = self._scopes[-1]
             self._next_scope = outer.named.setdefault(name.text, outer.child())
 
-    def on_open(self, brace: "Token") -> int | None:
+    def on_open(self, brace: Token) -> int | None:
         self._scopes.append(self._next_scope or self._scopes[-1].child())
         self._next_scope = None
         return super().on_open(brace)
@@ -249,7 +241,7 @@ class _DotReader(Reader):
                 )
         return "BOTH" if head and tail else "RIGHT" if head else "LEFT" if tail else "NONE"
 
-    def _add_edges(self, left: Group, arrow: "Token", right: Group, drawn: str) -> None:
+    def _add_edges(self, left: Group, arrow: Token, right: Group, drawn: str) -> None:
         if arrow == "->" and not self._directed:
             raise GraphError("A directed graph starts with digraph, not graph.", arrow.line)
         if arrow == "--" and self._directed:

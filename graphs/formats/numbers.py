@@ -11,7 +11,6 @@ given Wet=true
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote as percent_encoded
@@ -21,7 +20,7 @@ from graphs import tables
 from graphs.document import Document, Table
 from graphs.plates import Diagram
 from graphs.question import ask, known, name_meant
-from graphs.support.errors import GraphError, quote
+from graphs.support.errors import GraphError, at_line, quote
 from graphs.support.limits import check_tables, check_tokens
 from graphs.support.names import BRACED_INDEX, as_typed, by_name, unquoted
 
@@ -73,7 +72,7 @@ def read(document: Document, statements: Sequence[Statement]) -> Document:
     states: dict[str, tuple[str, ...]] = {}
     for parts, line in statements:
         if parts["states"]:
-            with _at(line):
+            with at_line(line):
                 node = _node(document, parts["node"])
                 listed = tuple(map(_state, _pieces(parts["states"], ",")))
                 tables.check_states(node, listed)
@@ -83,7 +82,7 @@ def read(document: Document, statements: Sequence[Statement]) -> Document:
     values: dict[str, str] = {}
     for parts, line in statements:
         if parts["values"]:
-            with _at(line):
+            with at_line(line):
                 values |= read_evidence(parts["values"], document)
     asked = document.question
     question = ask(document.dag, asked.a, asked.b, asked.given.union(values))
@@ -139,14 +138,6 @@ def write_evidence(evidence: Mapping[str, str]) -> str:
     return ",".join(f"{as_typed(n)}={as_typed(evidence[n])}" for n in by_name(evidence))
 
 
-@contextmanager
-def _at(line: int | None) -> Iterator[None]:
-    try:
-        yield
-    except GraphError as error:
-        raise GraphError(error.reason, line) from None
-
-
 def _pieces(text: str, sign: str) -> list[str]:
     """The text between these signs, where they stand outside quotes and subscripts."""
     marks = re.finditer(rf"{_SKIPPED}|{BRACED_INDEX}|([{sign}])", text)
@@ -179,7 +170,7 @@ def _read_tables(document: Document, statements: Sequence[Statement]) -> dict[st
     lines: dict[str, NDArray[np.int32]] = {}  # which line gave each number, or 0
     entries = 0
     for parts, line in statements:
-        with _at(line):
+        with at_line(line):
             node, place, numbers = _block(document, parts["head"], parts["rows"])
             if node not in found:
                 shape = tables.shape_of(document, node)
@@ -190,22 +181,16 @@ def _read_tables(document: Document, statements: Sequence[Statement]) -> dict[st
                 raise GraphError(f"Line {earlier} has already given these numbers.")
             found[node][place], lines[node][place] = numbers, line or 1
     for node, table in found.items():
-        rows = table.reshape(-1, table.shape[-1])
-        unfinished = ~(abs(rows.sum(-1) - 1) <= tables.ROUNDING) & (rows >= 0).any(-1)
-        _finish(document, node, rows, np.flatnonzero(unfinished), lines[node].reshape(rows.shape))
+        _finish(document, node, table, lines[node])
     return {node: table for node, table in found.items() if (table >= 0).any()}
 
 
-def _finish(
-    document: Document,
-    node: str,
-    rows: Table,
-    which: "NDArray[np.intp]",
-    lines: "NDArray[np.int32]",
-) -> None:
-    """Complete or refuse these rows, taking each different one once: one line can give many."""
+def _finish(document: Document, node: str, table: Table, lines: "NDArray[np.int32]") -> None:
+    """Complete or refuse each row, taking each different one once: one line can give many."""
     import numpy as np
 
+    rows, lines = table.reshape(-1, table.shape[-1]), lines.reshape(-1, table.shape[-1])
+    which = np.flatnonzero(~(abs(rows.sum(-1) - 1) <= tables.ROUNDING) & (rows >= 0).any(-1))
     if not len(which):
         return
     marked = np.nan_to_num(rows[which], nan=-1)
@@ -213,7 +198,7 @@ def _finish(
     _, firsts, kinds = np.unique(whole_rows, return_index=True, return_inverse=True)
     finished = []
     for row in which[firsts].tolist():
-        with _at(int(lines[row].max())):
+        with at_line(int(lines[row].max())):
             name = tables.row_name(document, node, row)
             finished.append(tables.completed(rows[row].tolist(), name))
     rows[which] = np.array(finished)[kinds]

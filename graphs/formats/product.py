@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _DOTS = ""  # stands for "…" in a list of names; no node has this name
 _GREEK_WORD = re.compile(f"^(?:{'|'.join(GREEK)})(?![A-Za-z])")
+_LEFT_OUT = "Parameters after a semicolon were left out"
+_NO_FACTOR = "With no factor of their own, these have no parents"
 _NEEDS_NUMBERS = "Here a product needs numbers for its bounds. Or write out every factor."
 
 Names = tuple[str, ...]
@@ -69,8 +71,7 @@ def read(text: str, is_ours: bool = False) -> Document:
         under_p = variables.meant_by(factor.subscripts)
         parents |= {name: None for name in under_p if name in families and name != node}
         draft.add_edges([draft.add_node(p, factor.line) for p in parents], [node], factor.line)
-    if left_out:
-        draft.notes.append(f"Parameters after a semicolon were left out: {some(left_out)}.")
+    draft.notes += _note(_LEFT_OUT, left_out)
     if not is_ours:
         variables.check_for_slips()
     if reader.left is not None:
@@ -110,7 +111,8 @@ def _read_plates(text: str) -> Document:
                     f"write a range, as in {name}_{{1:K}}.",
                     factor.line,
                 )
-        draft.add_edges([draft.add_node(p, factor.line) for p in dict.fromkeys(parents)], [node], factor.line)
+        added = dict.fromkeys(draft.add_node(parent, factor.line) for parent in parents)
+        draft.add_edges(added, [node], factor.line)
         families.append(products.Family(node, tuple(parents), factor.plates))
     diagram = products.diagram_of(families)
     said.plates = diagram.indices
@@ -119,12 +121,12 @@ def _read_plates(text: str) -> Document:
     for name in reader.left.of if reader.left else ():
         if _spelling(subscripts.stem(name)).casefold() not in stems:
             raise GraphError(f"The left side has {quote(name)}, with no factor on the right.")
-    notes = [f"Parameters after a semicolon were left out: {some(left_out)}."] * bool(left_out)
-    if unexplained := [
-        n for n in diagram.rolled.nodes if _spelling(subscripts.stem(n)) not in spelt
-    ]:
-        notes.append(f"With no factor of their own, these have no parents: {some(unexplained)}.")
-    return replace(document, notes=tuple(notes))
+    unexplained = [n for n in diagram.rolled.nodes if _spelling(subscripts.stem(n)) not in spelt]
+    return replace(document, notes=(*_note(_LEFT_OUT, left_out), *_note(_NO_FACTOR, unexplained)))
+
+
+def _note(words: str, names: Collection[str]) -> list[str]:
+    return [f"{words}: {some(names)}."] if names else []
 
 
 def _parsed(text: str, is_ours: bool, keeps_products: bool = False) -> "_ProductReader":
@@ -188,10 +190,7 @@ class _Variables:
             meant = folded.get(_spelling(node).casefold()) or ",".join(members or self._split(node))
             if meant:
                 raise GraphError(f"{quote(node)} has no factor. Did you mean {quote(meant)}?")
-        if unexplained:
-            self.draft.notes.append(
-                f"With no factor of their own, these have no parents: {some(unexplained)}."
-            )
+        self.draft.notes += _note(_NO_FACTOR, unexplained)
 
     def _split(self, name: str) -> list[str]:
         """The variables that were run together in it, if it is nothing else."""

@@ -1,6 +1,7 @@
 """What goes wrong with a graph, in words meant for the person who gave it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class GraphError(ValueError):
@@ -19,6 +20,15 @@ class CycleError(GraphError):
         self.cycle = tuple(cycle)
         shown = cycle if len(cycle) <= 30 else [*cycle[:15], "…", *cycle[-5:]]
         super().__init__(f"{' → '.join(shown)} is a cycle, and a Bayesian network has none.", line)
+
+
+@contextmanager
+def at_line(line: int | None) -> Iterator[None]:
+    """Whatever goes wrong inside is reported with this line."""
+    try:
+        yield
+    except GraphError as error:
+        raise GraphError(error.reason, line) from None
 
 
 def quote(text: str) -> str:

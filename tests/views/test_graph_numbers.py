@@ -194,3 +194,11 @@ def test_a_course_holds_tables_and_evidence(monkeypatch):
     own = course.Course.model_validate({"graphs": [{"title": "Week 3", "text": text}]})
     monkeypatch.setattr(course, "current", lambda: own)
     assert bars(Student("example=Week 3"), "A") == ["0.9000", "0.1000"]
+
+
+@pytest.mark.parametrize("tab", ["sample", "eliminate"])
+def test_a_table_too_large_to_make_up_is_refused_before_it_is_made(tab):
+    parents = [f"p{i}" for i in range(29)]
+    edges, evidence = ";".join(f"{p}->x" for p in parents), ",".join(f"{p}=true" for p in parents)
+    editor = Student(f"g={edges};x->y&evidence={evidence}&query=y&steps=1&make_up=true&show={tab}")
+    assert "numbers in its tables" in json.dumps(editor.json)

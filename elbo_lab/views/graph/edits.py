@@ -40,14 +40,13 @@ def apply(work: Work, edit: Edit) -> Work:
             return work.placing(dict.fromkeys(known(dag, node), point_of(edit)))
         case AddNode(node=node, parent=parent):
             added = add_node(work, node, point_of(edit))
-            return added if parent is None else add_edge(added, parent, node)
+            return added if parent is None else apply(added, ChangeEdge("add", parent, node))
         case Rename(node=node, to=name):
             return rename(work, node, name)
         case DeleteNode(node=node):
             return _with_dag(work, dag.without_node(node))
-        case ChangeEdge(how=how, parent=parent, child=child):
-            change = {"add": add_edge, "delete": delete_edge, "reverse": reverse_edge}[how]
-            return change(work, parent, child)
+        case ChangeEdge():
+            return _with_dag(work, edge_changed(dag, edit))
         case Observe(node=node, state=state):
             already = work.document.evidence.get(node) == state
             return replace(
@@ -102,19 +101,14 @@ def add_node(work: Work, node: str, point: Point) -> Work:
     return _with_dag(work, work.document.dag.with_node(node)).placing({node: point})
 
 
-def add_edge(work: Work, parent: str, child: str) -> Work:
-    known(work.document.dag, [parent, child])
-    return _with_dag(work, work.document.dag.with_edge(parent, child))
-
-
-def delete_edge(work: Work, parent: str, child: str) -> Work:
-    return _with_dag(work, work.document.dag.without_edge(parent, child))
-
-
-def reverse_edge(work: Work, parent: str, child: str) -> Work:
-    dag = work.document.dag
-    edges = (edge[::-1] if edge == (parent, child) else edge for edge in dag.edges)
-    return _with_dag(work, Dag(dag.nodes, edges))
+def edge_changed(dag: Dag, edit: ChangeEdge) -> Dag:
+    edge = edit.parent, edit.child
+    if edit.how == "add":
+        known(dag, edge)
+        return dag.with_edge(*edge)
+    if edit.how == "delete":
+        return dag.without_edge(*edge)
+    return Dag(dag.nodes, (each[::-1] if each == edge else each for each in dag.edges))
 
 
 def rename(work: Work, old: str, new: str) -> Work:
@@ -156,9 +150,8 @@ def lost_numbers(before: Work, after: Work, edit: Edit) -> str:
         and not tables.is_complete(new, node)
         if node not in new.tables or tables.is_complete(old, node)
     ]
-    return f"Rows of {some(lost)} no longer apply, and are empty. Undo brings them back." * bool(
-        lost
-    )
+    said = f"Rows of {some(lost)} no longer apply, and are empty. Undo brings them back."
+    return said if lost else ""
 
 
 def _with_dag(work: Work, dag: Dag) -> Work:

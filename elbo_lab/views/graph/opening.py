@@ -15,18 +15,8 @@ from graphs import Dag, Document, Example, GraphError, Point, Question
 from graphs.support.errors import quote
 from graphs.unrolling import ask_of_copies
 
-KEYS = (
-    "g",
-    "gz",
-    *link.SETS,
-    "evidence",
-    "pos",
-    "plate_pos",
-    "unrolled",
-    "draw",
-    "example",
-    "kept",
-)
+ORIGINS = ("g", "gz", "example", "kept")
+KEYS = (*ORIGINS, *link.SETS, "evidence", "pos", "plate_pos", "unrolled", "draw")
 """The parts of a link that say which graph is meant."""
 SPELLINGS = {"a": ("a", "A"), "b": ("b", "B"), "given": ("given", "c", "C")}
 PARAMETERS = (*KEYS, "A", "B", "c", "C")

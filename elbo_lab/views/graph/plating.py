@@ -21,7 +21,7 @@ from elbo_lab.views.graph.events import (
     Toggle,
 )
 from elbo_lab.views.graph.work import Work
-from graphs import Dag, Diagram, GraphError, Plate, Question, tables
+from graphs import Diagram, GraphError, Plate, Question, tables
 from graphs.formats import plates
 from graphs.formats.draft import some
 from graphs.pictures.frames import frames, is_crowded, tidied
@@ -96,11 +96,8 @@ def _on_diagram(work: Work, diagram: Diagram, edit: Edit) -> Work:
         case DeleteNode(node=node):
             gone = {node, *_references(diagram, node)}
             return _redrawn(work, replace(diagram, rolled=rolled.subgraph({*rolled.nodes} - gone)))
-        case ChangeEdge(how=how, parent=parent, child=child):
-            known(rolled, [parent, child])
-            rest = rolled.without_edge(parent, child)
-            new = {"add": [(parent, child)], "reverse": [(child, parent)], "delete": []}[how]
-            return _redrawn(work, replace(diagram, rolled=Dag(rolled.nodes, [*rest.edges, *new])))
+        case ChangeEdge():
+            return _redrawn(work, replace(diagram, rolled=edits.edge_changed(rolled, edit)))
     return edits.apply(work, edit)
 
 

@@ -33,8 +33,6 @@ def menu(work: Work, asked: Mapping[str, str], *more: Part) -> Popover:
 
 
 def file(work: Work, key: str, shown: Picture) -> File:
-    if key not in graphs.NETWORK_FORMATS:
-        raise RefusalError("There is no such file to download.")
     if key == "png":
         chunk = b64encode(embedded.png_chunk(work.document)).decode()
         return File("graph.png", "application/json", to_json(Painting(graphs.to_svg(shown), chunk)))

@@ -29,6 +29,7 @@ from elbo_lab.views.graph.numbers.inputs import INPUTS, SEED, next_seed
 from elbo_lab.views.graph.numbers.kind import NUMBERS
 from elbo_lab.views.graph.textbox import graph_box
 from elbo_lab.views.graph.workbench import workbench
+from graphs import NETWORK_FORMATS
 from graphs.pictures.picture import side_by_side
 from graphs.support.limits import MAX_BYTES
 
@@ -139,6 +140,8 @@ class GraphEditor(Form):
         return keeping.write(editor.work, editor.address_text, untouched, other)
 
     def file(self, key: str) -> File:
+        if key not in NETWORK_FORMATS:
+            return super().file(key)
         shown = workbench(self.editor)
         both = side_by_side(shown.picture, shown.beside) if shown.beside else shown.picture
         return sharing.file(self.editor.work, key, both)

@@ -35,7 +35,7 @@ def show(exercise: Exercise, work: Work, reasons: Sequence[Reason]) -> list[Part
             roles |= dict.fromkeys(exercise.answer, role)
             figure = replace(figure, picture=drawn(dag, positions, roles, marks))
         else:
-            picked, locked = sorted(work.nodes), list(roles)
+            picked, locked = sorted(work.nodes), sorted(roles)
             figure = replace(figure, mode="pick", picked=picked, locked=locked, picked_role=role)
     elif isinstance(exercise, DrawGraph) and not work.revealed:
         if reasons:

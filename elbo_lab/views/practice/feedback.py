@@ -5,12 +5,12 @@ from dataclasses import replace
 from html import escape
 from urllib.parse import urljoin
 
-from elbo_lab.practice.sets import AnyQuestion
+from elbo_lab.practice.sets import AnyQuestion, working
 from elbo_lab.ui import graph_link, links
 from elbo_lab.ui.controls import Choice
 from elbo_lab.ui.parts import Html, Part, Text
 from elbo_lab.ui.prose import Prose
-from elbo_lab.views.practice.work import Work, working
+from elbo_lab.views.practice.work import Work
 from graphs.exercises import Exercise, FindPosterior, IsSeparated, Reason
 
 prose = Prose(__file__)

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ValidationError
 
 from elbo_lab.practice import numbers
-from elbo_lab.practice.sets import AnyQuestion
+from elbo_lab.practice.sets import AnyQuestion, working
 from graphs import Edge
 from graphs.exercises import (
     DrawGraph,
@@ -69,9 +69,3 @@ class Work(BaseModel):
             case DrawGraph():
                 return ", ".join(" → ".join(edge) for edge in self.edges)
         return self.text[:MAX_LENGTH]
-
-
-def working(question: AnyQuestion) -> tuple[Reason, ...]:
-    if isinstance(question, Problem):
-        return tuple(map(Reason, question.working))
-    return question.working

@@ -160,7 +160,7 @@ class _Script:
                     value = self._value(more)
                     self._spend_on(value, line)
                     added = [value] if how == "append" else value
-                    grown += added if isinstance(added, list) else [None]
+                    grown.extend(added if isinstance(added, list) else [None])
                 case ast.Expr(expression):
                     self._keep("", self._value(expression), line)
                 case ast.Assign([target], source) | ast.AnnAssign(target, _, ast.expr() as source):

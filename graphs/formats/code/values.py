@@ -105,16 +105,12 @@ class Literal:
 def from_literals(literals: list[Literal]) -> Document:
     """The graph in a text with no calls: its edges once, and perhaps a list of its nodes."""
     graph = Graph(literals[0].line)
-    lists = [
-        each for each in literals if each.variable.lower() in _NODE_LISTS and _flat(each.value)
-    ]
-    rest = [
-        each
-        for each in literals
-        if each.variable.lower() not in _NODE_LISTS or not _flat(each.value)
-    ]
-    for each in lists:
-        graph.add_nodes(each.value, each.line)
+    rest = []
+    for each in literals:
+        if each.variable.lower() in _NODE_LISTS and _flat(each.value):
+            graph.add_nodes(each.value, each.line)
+        else:
+            rest.append(each)
     listed = set(graph.draft.nodes)
     if len(rest) > 1 and any(each.variable for each in rest):
         raise GraphError("Cannot tell which value holds the edges. Give it alone.", rest[1].line)

@@ -28,6 +28,7 @@ class Plan:
     query: str
     good: list[str]
     order: list[str]  # what the student has chosen, and then the rest in a good order
+    mistake: str = ""  # in the order as it was typed
 
 
 def plan(form: Form, document: Document) -> Plan:
@@ -41,15 +42,11 @@ def plan(form: Form, document: Document) -> Plan:
     if len(dag.nodes) > MOST_NODES:
         raise GraphError(f"The working is shown for up to {MOST_NODES} nodes. Leave some out.")
     good = good_order(dag, document.sizes, [query], evidence)
-    chosen = [node for node in _typed(form[ORDER], document) if node in good]
-    return Plan(dag, query, good, list(dict.fromkeys([*chosen, *good])))
-
-
-def _typed(order: str, document: Document) -> tuple[str, ...]:
     try:
-        return graphs.parse_names(order, document.dag)
-    except GraphError:
-        return ()  # `tab` says why
+        chosen = [node for node in graphs.parse_names(form[ORDER], document.dag) if node in good]
+    except GraphError as error:
+        return Plan(dag, query, good, good, str(error))
+    return Plan(dag, query, good, list(dict.fromkeys([*chosen, *good])))
 
 
 def sum_out(form: Form, document: Document, event: SumOut) -> None:
@@ -79,11 +76,8 @@ def tab(subject: Subject) -> Tab:
         for nodes in (order, planned.good, order[:done])
     )
     hidden = [node for node in document.dag.nodes if node not in evidence]
-    typed, mistake = _listed(order), list[Line]()
-    try:
-        graphs.parse_names(form[ORDER], document.dag)
-    except GraphError as error:
-        typed, mistake = form[ORDER], [line("text fails", str(error))]
+    typed = form[ORDER] if planned.mistake else _listed(order)
+    mistake = [line("text fails", planned.mistake)] if planned.mistake else []
     box = replace(ORDER, value=typed)
     parts: list[Part] = [
         bar(subject.menu(QUERY, "Query", planned.query, hidden), box, style="picker"),

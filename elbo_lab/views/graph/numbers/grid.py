@@ -135,11 +135,8 @@ def _idle_parents(subject: Subject, node: str) -> list[Line]:
     if node not in document.tables:
         return [quiet("Type 0.25, 1/4 or 25%. The last number of a row fills itself in.")]
     if idle := tables.idle_parents(document, node):
-        return [
-            quiet(
-                "So far the rows are the same for every state of ", *subject.maths.names(idle), "."
-            )
-        ]
+        names = subject.maths.names(idle)
+        return [quiet("So far the rows are the same for every state of ", *names, ".")]
     return []
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MOST_DRAWS = 1_000_000  # samples times nodes
 MOST_LISTED = 10
 BATCHES = (1, 100, 10_000)
+NEEDS_TABLES = Text("Sampling needs every table. Fill in the gaps, or have them made up.")
 
 
 def draw(form: Form, nodes: int, event: Draw) -> None:
@@ -40,9 +41,7 @@ def tab(subject: Subject) -> Tab:
     form, document, network = subject.form, subject.document, subject.model.network
     order, evidence = document.dag.order, document.evidence
     if network is None or len(network.dag.nodes) < len(order):
-        return [
-            Text("Sampling needs every table. Fill in the gaps, or have them made up.")
-        ], subject.marks()
+        return [NEEDS_TABLES], subject.marks()
     from graphs import probability  # it loads NumPy
 
     done, drawn = min(form[SAMPLES], _most(len(order))), min(form[DRAWN], len(order) - 1)
