@@ -11,6 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import harness
+from elbo_lab import course
+from elbo_lab.export import cache
 from elbo_lab.site import ROOT
 
 pytestmark = pytest.mark.only_on("app")
@@ -53,6 +55,18 @@ def test_the_installed_command_serves_the_same_app(source, tmp_path, visit):
     (tmp_path / "g.txt").write_text("A -> B")
     answer = run(*command, "graph", "g.txt", "--json", env=env, cwd=tmp_path)
     assert json.loads(answer)["factorization"] == "p(A) p(B|A)"
+
+    run(*command, "new", "course", env=env, cwd=tmp_path)
+    assert cache.read(tmp_path / "course") == cache.read(course.LECTURE.folder)
+    assert (tmp_path / "course/.github/workflows/pages.yml").is_file()
+    (tmp_path / "course.toml").write_text('pages = ["start", "graph"]')
+    with harness.serve_exported(f"--course={tmp_path / 'course.toml'}", env=env) as site:
+        page = visit(f"{site.url}/graph/?g=A->B;B->C&a=A&given=B")  # only Python can answer this
+        expect(page.locator('[data-node="C"]').first).to_have_attribute("data-role", "separated")
+        with page.expect_popup() as opened:
+            page.get_by_role("link", name="Licences").click()
+        expect(opened.value.locator("details").first).to_contain_text("MIT License")
+        page.close()
 
     with harness.serve(command=command, env=env) as server:
         listening = psutil.Process(server.process.pid).net_connections()
