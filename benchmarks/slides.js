@@ -59,8 +59,8 @@ function texts(deck) {
   }
   const isUnseen = (element) => {
     for (let at = element; at !== deck; at = at.parentElement) {
-      const { clipPath, opacity } = getComputedStyle(at);
-      if (clipPath === "inset(50%)" || opacity === "0") return true;
+      const { clipPath, opacity, display } = getComputedStyle(at);
+      if (clipPath === "inset(50%)" || opacity === "0" || display === "none") return true;
     }
     return false;
   };
