@@ -5,7 +5,6 @@ Then the same for the mean beside the curves, on every dataset, and what measuri
 
 import math
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +12,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from benchmarks.harness import report
+from benchmarks.harness import cpu_seconds, report
 from elbo_lab.runs.vae.job import make
 from elbo_lab.site import PACKAGE
-from vae_core import VAE, Dataset, Settings, Trainer, load_run, log_evidence, posterior, read_table
-from vae_core.close_up import Slice, true_posterior
+from vae_core import VAE, Dataset, Settings, Trainer, load_run, log_evidence, read_table
 from vae_core.evidence import gap_point, importance_weighted_bound
 
 RUN: Path = PACKAGE / "views" / "inside" / "bundled.safetensors"
@@ -34,16 +32,6 @@ def brute_force(model: VAE, o: Tensor, points: int, reach: float) -> Tensor:
         log_likelihood = logits @ o.T + logsigmoid(-logits).sum(1, keepdim=True)
         rows.append((log_likelihood - (s**2).sum(1, keepdim=True) / 2).logsumexp(0))
     return torch.stack(rows).logsumexp(0) + math.log(step**2 / (2 * math.pi))
-
-
-def seconds(job: Callable[[], object]) -> float:
-    """The median of three runs."""
-    taken = []
-    for _ in range(3):
-        start = time.perf_counter()
-        job()
-        taken.append(time.perf_counter() - start)
-    return sorted(taken)[1]
 
 
 def sharp_table() -> Dataset:
@@ -102,16 +90,9 @@ def main() -> None:
     model, o = trainer.model, trainer.dataset.test_split.tensor(slice(200))
     print(f"MNIST, two latent dimensions, {trainer.epoch:g} epochs, one thread")
 
-    report("log_evidence, 100 images", seconds(lambda: log_evidence(model, o[:100])), "s", most=2)
-    report("One point of the gap curve", seconds(lambda: gap_point(trainer)), "s", most=0.36)
-    q = posterior.encode(model, o[0])
-    plane = Slice(model, (0, 1), q.mean)
-    report(
-        "One image's true posterior", 1000 * seconds(lambda: true_posterior(plane, o[0], q)), "ms"
-    )
-    report(
-        "Optimising its q", 1000 * seconds(lambda: posterior.best_gaussian(model, o[0], [q])), "ms"
-    )
+    hundred = cpu_seconds(lambda: log_evidence(model, o[:100]), 3)
+    report("log_evidence, 100 images", hundred, "s", most=2)
+    report("One point of the gap curve", cpu_seconds(lambda: gap_point(trainer), 3), "s", most=0.36)
 
     truth = brute_force(model, o, points=1600, reach=8)
     for name, estimate, most in (

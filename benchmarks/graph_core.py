@@ -9,53 +9,39 @@ import argparse
 import logging
 import random
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import networkx as nx
 import numpy as np
 
 import graphs
-from benchmarks.harness import report
+from benchmarks.harness import cpu_seconds, report
 
 NETWORKS = ("asia", "alarm", "andes", "munin")
-
-
-def milliseconds(work: Callable[[], object], repeats: int = 5) -> float:
-    """The median processor time of one call."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return 1000 * median(times)
 
 
 def separation(dag: graphs.Dag) -> None:
     graph, rng = nx.DiGraph(dag.edges), random.Random(0)
     graph.add_nodes_from(dag.nodes)
-    ours, theirs, paths = [], [], []
+    ours, theirs = [], []
     for observed in (0, 1, 5, 20, 100) * 6:
         a, b, *rest = rng.sample(dag.nodes, 2 + observed)
         given = set(rest)
         if (b in graphs.separated_from(dag, {a}, given)) != nx.is_d_separator(graph, a, b, given):
             raise SystemExit(f"NetworkX disagrees on {a} and {b} given {given}")
-        ours.append(milliseconds(partial(graphs.separated_from, dag, {a}, given)))
-        theirs.append(milliseconds(partial(nx.is_d_separator, graph, a, b, given)))
-        paths.append(milliseconds(partial(graphs.find_paths, dag, {a}, {b}, given), 1))
+        ours.append(1000 * cpu_seconds(partial(graphs.separated_from, dag, {a}, given), 5))
+        theirs.append(1000 * cpu_seconds(partial(nx.is_d_separator, graph, a, b, given), 5))
     report("munin: all nodes separated from a set", float(np.mean(ours)), "ms")
     report("munin: one yes-or-no query in NetworkX", float(np.mean(theirs)), "ms")
     report("munin: our time as a share of NetworkX's", sum(ours) / sum(theirs), most=0.5)
-    report("munin: list up to 200 paths, slowest of 30 questions", max(paths), "ms")
 
 
 def reading(file: Path) -> None:
     from pgmpy.readwrite import BIFReader
 
     document = graphs.read_document(file)
-    ours = milliseconds(partial(graphs.read_document, file), 3)
+    ours = 1000 * cpu_seconds(partial(graphs.read_document, file), 3)
     start = time.process_time()
     model = BIFReader(str(file)).get_model()
     theirs = 1000 * (time.process_time() - start)
@@ -68,13 +54,6 @@ def reading(file: Path) -> None:
     report(what, theirs / ours, "times", least=10)
 
 
-def typing() -> None:
-    edges = [(f"x{i}", f"x{j}") for i in range(30) for j in (i + 1, i + 3)[: 1 + i % 2] if j < 30]
-    text = graphs.write(graphs.Dag(edges=edges))
-    cost = milliseconds(partial(graphs.parse, text), 101)
-    report(f"parse a typed graph of 30 nodes and {len(edges)} edges", cost, "ms")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time the graph core beside NetworkX and pgmpy.")
     parser.add_argument("folder", type=Path)
@@ -82,7 +61,6 @@ def main() -> None:
     if missing := [f"{name}.bif" for name in NETWORKS if name not in files]:
         parser.error(f"the folder has no {', '.join(missing)}")
     logging.disable(logging.WARNING)  # pgmpy remarks on every rounded row
-    typing()
     separation(graphs.read(files["munin"]))
     for name in NETWORKS:
         reading(files[name])

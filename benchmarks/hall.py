@@ -56,10 +56,10 @@ async def measuring(server: Server) -> AsyncIterator[Hall]:
     report("  peak memory", max(memory), "MB", most=1500)
 
 
-async def editing(hall: Hall, students: int, seconds: float = SECONDS) -> float:
+async def editing(hall: Hall, students: int) -> float:
     """Return the p95 of the students' edits, in milliseconds."""
     before = len(hall.seconds)
-    await asyncio.gather(*(visitors.edit_graph(hall, seconds, n) for n in range(students)))
+    await asyncio.gather(*(visitors.edit_graph(hall, SECONDS, n) for n in range(students)))
     return 1000 * percentile(hall.seconds[before:], 0.95)
 
 

@@ -7,11 +7,13 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 import urllib.request
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -165,6 +167,11 @@ def settle(page: Page) -> None:
     page.locator("h1").first.wait_for()
     page.locator(IDLE).wait_for()
     page.wait_for_function("unfinished => !document.querySelector(unfinished)", arg=UNFINISHED)
+
+
+def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median processor time of one call."""
+    return median(timeit.repeat(work, "gc.enable()", time.process_time, repeats, number=1))
 
 
 def percentile(values: Sequence[float], share: float) -> float:

@@ -6,8 +6,6 @@ They are timed beside pyAgrum's and checked against pgmpy's, so it needs both in
 import argparse
 import random
 import statistics
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from pgmpy.inference import VariableElimination
 from pgmpy.readwrite import BIFReader
 
 import graphs
-from benchmarks.harness import report
+from benchmarks.harness import cpu_seconds, report
 from graphs import probability
 
 QUESTIONS = 20
@@ -36,12 +34,6 @@ def possible_evidence(network: probability.Network) -> list[Evidence]:
     ]
 
 
-def milliseconds(answer: Callable[[Evidence], object], evidence: Evidence) -> float:
-    start = time.process_time()
-    answer(evidence)
-    return 1000 * (time.process_time() - start)
-
-
 def race(file: Path, network: probability.Network) -> None:
     """All marginals after a change of evidence. Both keep their engine, and take turns."""
     pyagrum.setNumberOfThreads(1)
@@ -54,8 +46,11 @@ def race(file: Path, network: probability.Network) -> None:
         return [engine.posterior(node) for node in network.dag.nodes]
 
     ours = partial(probability.posteriors, network)
-    report(f"{file.stem}: all marginals, with planning", milliseconds(ours, {}), "ms")
-    times = [(milliseconds(ours, e), milliseconds(theirs, e)) for e in possible_evidence(network)]
+    ours({})  # it plans the first time
+    times = [
+        [1000 * cpu_seconds(partial(answer, evidence)) for answer in (ours, theirs)]
+        for evidence in possible_evidence(network)
+    ]
     our_time, their_time = map(statistics.median, zip(*times, strict=True))
     report(f"{file.stem}: all marginals in pyAgrum, median", their_time, "ms")
     report(f"{file.stem}: all marginals, median", our_time, "ms", most=their_time)

@@ -23,15 +23,12 @@ WATCH = """() => {
   const board = document.querySelector(".board");
   const status = board.querySelector(".status");
   const drawn = (key, part) => board.querySelector(`[data-key=${key}] .lab-plot`)?.data?.[0][part];
-  const measured = new Set();
   window.refreshes = [];
   new MutationObserver(() => {
     const step = Number(status.textContent.match(/step ([\\d,]+)/)[1].replaceAll(",", ""));
     if (step === (refreshes.at(-1)?.step ?? 0)) return;
     const elbo = drawn("curves", "y").at(-1);
-    measured.add(board.querySelector(".headline .caption").textContent);
-    const gaps = measured.size;
-    refreshes.push({ at: (performance.now() - window.pressed) / 1000, step, elbo, gaps });
+    refreshes.push({ at: (performance.now() - window.pressed) / 1000, step, elbo });
   }).observe(status, { childList: true });
   document.addEventListener("click", () => (window.pressed = performance.now()), true);
 }"""
@@ -96,13 +93,9 @@ def main() -> None:
     climbed = next((r["at"] for r in refreshes if r["elbo"] > -160), float("inf"))
     report("Headless training", headless, "images/s")
     report("On the page, measuring the gap", on_page, "images/s")
-    report(
-        "  share of headless, against the page's target", 100 * on_page / headless, "%", least=80
-    )
-    report("  share of headless, against the gap's target", 100 * on_page / headless, "%", least=70)
+    report("  share of headless", 100 * on_page / headless, "%", least=80)
     shown = len(refreshes) - 1 - refreshes.index(first)
     report("Refreshes that show a new step", shown / seconds, "a second", least=3)
-    report("Between points of the gap", seconds / max(last["gaps"] - first["gaps"], 1), "s")
     report("From Start to a drawn test ELBO above -160", climbed, "s", most=10)
     report("Server and worker with one run (PSS)", megabytes, "MB", most=600)
 

@@ -6,6 +6,8 @@ machine, and are timed in processor seconds. Ours includes recording its curves.
 
 import time
 from collections.abc import Callable, Iterator
+from itertools import pairwise
+from timeit import timeit
 
 import numpy as np
 import torch
@@ -15,7 +17,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from benchmarks.harness import report
 from vae_core import Settings, Trainer, load_dataset
-from vae_core.dataset import SIDE
+from vae_core.dataset import PIXELS, SIDE
 
 SETTINGS = Settings(epochs=7)
 TURNS = 21
@@ -37,21 +39,13 @@ class TutorialImages(Dataset[Tensor]):
         return torch.from_numpy(np.asarray(image, dtype=np.float32) / 255)
 
 
-def networks() -> tuple[nn.Sequential, nn.Sequential]:
-    """Plain torch layers of the sizes that our model has."""
-    model = Trainer(SETTINGS).model
-    encoder, decoder = (
-        nn.Sequential(
-            *(
-                nn.Linear(part.in_features, part.out_features)
-                if isinstance(part, nn.Linear)
-                else part
-                for part in net
-            )
-        )
-        for net in (model.encoder.net, model.decoder.net)
-    )
-    return encoder, decoder
+def networks() -> list[nn.Sequential]:
+    """An encoder and a decoder of plain torch layers, in the sizes that our model has."""
+    nets = []
+    for sizes in SETTINGS.layer_sizes(PIXELS):
+        layers = [part for pair in pairwise(sizes) for part in (nn.Linear(*pair), nn.ReLU())]
+        nets.append(nn.Sequential(*layers[:-1]))
+    return nets
 
 
 def tutorial_loop() -> Iterator[float]:
@@ -90,10 +84,7 @@ def matrix_products() -> Iterator[None]:
 
 
 def seconds(step: Callable[[], object], count: int) -> float:
-    start = time.process_time()
-    for _ in range(count):
-        step()
-    return time.process_time() - start
+    return timeit(step, "gc.enable()", time.process_time, count)
 
 
 def main() -> None:
@@ -113,10 +104,7 @@ def main() -> None:
     report("ELBO Lab", ours, "images/s")
     report("Bare matrix products", products, "images/s")
     report("ELBO Lab against the tutorial loop", ours / tutorial, "times", least=3)
-    report("Bare matrix products against the tutorial loop", products / tutorial, "times")
-    report(
-        "Test ELBO after 7 epochs, default settings", trainer.evaluate().elbo, "nats", least=-147
-    )
+    report("Test ELBO after 7 epochs", trainer.evaluate().elbo, "nats", least=-147)
 
 
 if __name__ == "__main__":
