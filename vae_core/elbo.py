@@ -39,6 +39,12 @@ class Terms(NamedTuple):
         """Reconstruction − β·KL, averaged over the batch: the number that training climbs."""
         return (self.reconstruction - kl_weight * self.kl).mean()
 
+    def mean(self) -> Evaluation:
+        """The terms averaged over the batch, as plain numbers."""
+        kl = self.kl_per_dimension.double().mean(0)
+        reconstruction = self.reconstruction.double().mean()
+        return Evaluation(reconstruction.item(), kl.sum().item(), tuple(kl.tolist()))
+
 
 def kl_to_prior(mean: Tensor, log_var: Tensor) -> Tensor:
     """KL(N(μ, σ²) ‖ N(0, 1)) = ½ (μ² + σ² − 1 − log σ²), for each latent dimension."""
@@ -101,23 +107,21 @@ def curve_noise(rows: int, latent: int) -> Tensor:
 def curve_score(model: VAE, split: Split) -> Evaluation:
     """The mean ELBO terms over `split`, steady enough to be set beside log p(o)."""
     with measuring(model):
-        return _mean_terms(model, split, curve_noise(len(split), model.latent), CHUNK)
+        return _terms_of_all(model, split, curve_noise(len(split), model.latent)).mean()
 
 
-def evaluate(model: VAE, split: Split, samples: int = 1, chunk: int = CHUNK) -> Evaluation:
+def evaluate(model: VAE, split: Split, samples: int = 1) -> Evaluation:
     """The mean ELBO terms over `split`. s is sampled, with the same ε at every call."""
     noise = torch.Generator().manual_seed(0)
     with measuring(model):
         epsilon = torch.randn(samples, len(split), model.latent, generator=noise)
-        return _mean_terms(model, split, epsilon, chunk)
+        return _terms_of_all(model, split, epsilon).mean()
 
 
-def _mean_terms(model: VAE, split: Split, epsilon: Tensor, chunk: int) -> Evaluation:
-    pieces = [slice(start, start + chunk) for start in range(0, len(split), chunk)]
+def _terms_of_all(model: VAE, split: Split, epsilon: Tensor) -> Terms:
+    pieces = [slice(start, start + CHUNK) for start in range(0, len(split), CHUNK)]
     parts = [elbo_terms(model, split.tensor(rows), epsilon[:, rows]) for rows in pieces]
-    reconstruction = torch.cat([part.reconstruction for part in parts]).double().mean()
-    kl = torch.cat([part.kl_per_dimension for part in parts]).double().mean(0)
-    return Evaluation(reconstruction.item(), kl.sum().item(), tuple(kl.tolist()))
+    return Terms(*(torch.cat(term) for term in zip(*parts, strict=True)))
 
 
 def encode(model: VAE, o: Tensor) -> tuple[Tensor, Tensor]:

@@ -11,8 +11,7 @@ from torch import Tensor
 from torch.distributions import Normal
 
 from . import quadrature
-from .elbo import curve_noise, elbo_terms, encode, reparameterise
-from .elbo import even_noise as even_noise
+from .elbo import curve_noise, decode, elbo_terms, encode, even_noise, reparameterise
 from .errors import ModelError
 from .history import GapPoint, Point
 from .mean_evidence import grid_evidence
@@ -26,6 +25,8 @@ TOGETHER = 128  # observations that share one grid
 BOUND_DRAWS = 16  # K of the bound that stands in for log p(o) beside the curves
 ELBO_DRAWS = 128
 IMPORTANCE_DRAWS = 500
+DENSITY_DRAWS = 16_384
+CHUNK = 512  # draws decoded at a time
 
 
 def is_exact(model: VAE) -> bool:
@@ -57,26 +58,30 @@ def steady_elbo(model: VAE, o: Tensor, draws: int = ELBO_DRAWS) -> Tensor:
         return torch.cat([elbo_terms(model, rows, epsilon).elbo for rows in o.split(4)])
 
 
-def log_weights(model: VAE, o: Tensor, draws: int = IMPORTANCE_DRAWS) -> Tensor:
-    """log p_θ(o,s) − log q_φ(s|o) at draws s from q: (batch, width) -> (draws, batch).
+def log_weights(model: VAE, o: Tensor, epsilon: Tensor) -> Tensor:
+    """log p_θ(o,s) − log q_φ(s|o) at s = μ + σ·ε: (draws, batch, latent) -> (draws, batch).
 
-    Their mean estimates the ELBO. The noise is the same at every call.
+    Their mean estimates the ELBO.
     """
-    noise = torch.Generator().manual_seed(0)
-    weights = []
+    together, weights = max(1, CHUNK // len(epsilon)), []
     with measuring(model):
-        means, log_vars = encode(model, o)
-        for row, mean, log_var in zip(o, means, log_vars, strict=True):
-            epsilon = torch.randn(draws, model.latent, generator=noise)
-            s = reparameterise(mean, log_var, epsilon)
-            log_q = quadrature.log_prior(epsilon) - log_var.sum() / 2
-            weights.append(quadrature.log_joint(model.decoder, row, s) - log_q)
-    return torch.stack(weights, 1)
+        for rows, noise in zip(o.split(together), epsilon.split(together, 1), strict=True):
+            mean, log_var = encode(model, rows)
+            s = reparameterise(mean, log_var, noise)
+            log_q = quadrature.log_prior(noise) - log_var.sum(-1) / 2
+            log_likelihood = decode(model, s, o.shape[-1]).log_prob(rows)
+            weights.append(log_likelihood + (quadrature.log_prior(s) - log_q))
+    return torch.cat(weights, 1).double()
 
 
 def importance_weighted_bound(model: VAE, o: Tensor, draws: int = IMPORTANCE_DRAWS) -> Tensor:
     """log (1/K) Σₖ p_θ(o,s⁽ᵏ⁾)/q_φ(s⁽ᵏ⁾|o): in expectation between the ELBO and log p_θ(o)."""
-    return log_mean_exp(log_weights(model, o, draws))
+    noise, bounds = torch.Generator().manual_seed(0), []
+    for row in o.split(1):
+        epsilon = torch.randn(draws, 1, model.latent, generator=noise)
+        weights = torch.cat([log_weights(model, row, part) for part in epsilon.split(CHUNK)])
+        bounds.append(log_mean_exp(weights))
+    return torch.cat(bounds).float()
 
 
 def log_mean_exp(values: Tensor) -> Tensor:
@@ -102,8 +107,8 @@ def gap_at(point: Point, model: VAE, o: Tensor, stock: bool = False) -> GapPoint
     if thorough is None:
         noise = torch.Generator().manual_seed(0)
         epsilon = torch.randn(BOUND_DRAWS, len(o), model.latent, generator=noise)
-        thorough = log_mean_exp(_log_weights(model, o, epsilon)).mean().item()
-    own = _log_weights(model, o, curve_noise(len(o), model.latent))
+        thorough = log_mean_exp(log_weights(model, o, epsilon)).mean().item()
+    own = log_weights(model, o, curve_noise(len(o), model.latent))
     sampled = point.test.elbo + log_mean_exp(own - own.mean(0)).mean().item()
     return GapPoint(point.step, point.epoch, max(thorough, sampled), point.test.elbo, exact, point)
 
@@ -122,26 +127,14 @@ def mean_log_evidence(model: VAE, o: Tensor, stock: bool = False) -> float | Non
         return None
 
 
-def _log_weights(model: VAE, o: Tensor, epsilon: Tensor) -> Tensor:
-    """The log weights of many observations at once: (draws, batch, latent) -> (draws, batch)."""
-    together, weights = max(1, 512 // len(epsilon)), []
-    with measuring(model):
-        for rows, noise in zip(o.split(together), epsilon.split(together, 1), strict=True):
-            mean, log_var = encode(model, rows)
-            s = reparameterise(mean, log_var, noise)
-            log_q = quadrature.log_prior(noise) - log_var.sum(-1) / 2
-            weights.append(model.decoder(s).log_prob(rows) + (quadrature.log_prior(s) - log_q))
-    return torch.cat(weights, 1).double()
-
-
-def density_grid(model: VAE, across: Tensor, up: Tensor, draws: int = 16_384) -> Tensor:
+def density_grid(model: VAE, across: Tensor, up: Tensor) -> Tensor:
     """p_θ(o) = E_p(s)[p_θ(o|s)] for 2-D data, as a picture: (len(up), len(across)).
 
     The ticks are evenly spaced. Each value is the mean density over its pixel, so a ridge
     thinner than a pixel keeps its mass. Any latent size will do.
     """
     with measuring(model):
-        p = model.decoder(even_noise(draws, model.latent))
+        p = model.decoder(even_noise(DENSITY_DRAWS, model.latent))
     if quadrature.family(p) is not Normal:
         raise ModelError("The evidence can be drawn only for a decoder that returns a Gaussian.")
     mean, std = p.mean.detach(), p.stddev.detach()

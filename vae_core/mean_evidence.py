@@ -14,7 +14,7 @@ from torch.nn.functional import softplus
 
 from .elbo import encode
 from .model import VAE, BernoulliDecoder, measuring
-from .quadrature import lattice, log_likelihoods, log_prior
+from .quadrature import lattice, log_likelihoods, stretched
 
 TICKS = {1: 512, 2: 48}  # along each axis of one copy, by latent dimensions
 DOUBLINGS = 5
@@ -29,7 +29,7 @@ Table = Callable[[Tensor], Tensor]  # s -> log p(o|s): (points, latent) -> (poin
 def grid_evidence(model: VAE, o: Tensor, stock: bool = False) -> float | None:
     """The mean of log p_θ(o), or None if the posteriors are too narrow for an even grid.
 
-    Cells are squares in u, where s = 2 sinh(u/2), so they grow with the distance from the origin.
+    The grid is even in u, as in `quadrature.stretched`.
     `stock` vouches that the decoder is as model.py builds it.
     """
     with measuring(model):
@@ -85,9 +85,8 @@ def _table(model: VAE, o: Tensor, stock: bool) -> Table:
 
 def _log_mass(table: Table, u: Tensor, width: float) -> Tensor:
     """log Σ p(s) p(o|s) · volume, over the cells with these centres: (observations,)."""
-    s = 2 * (u / 2).sinh()
-    log_weight = (log_prior(s) + (width * (u / 2).cosh()).log().sum(1))[:, None]
-    parts = zip(s.split(CHUNK), log_weight.split(CHUNK), strict=True)
+    s, log_weight = stretched(u, width)
+    parts = zip(s.split(CHUNK), log_weight[:, None].split(CHUNK), strict=True)
     return _log_sum(torch.stack([_log_sum(table(part).add_(weight)) for part, weight in parts]))
 
 

@@ -17,8 +17,8 @@ import torch
 from torch import Tensor
 
 from . import elbo
-from .elbo import kl_to_prior, reparameterise
-from .evidence import even_noise, log_mean_exp
+from .elbo import even_noise, kl_to_prior, reparameterise
+from .evidence import log_mean_exp
 from .history import Score
 from .model import VAE, measuring
 from .quadrature import log_joint, log_prior

@@ -152,6 +152,15 @@ def lattice(ticks: Tensor, latent: int) -> Tensor:
     return torch.cartesian_prod(*[ticks] * latent).reshape(-1, latent)
 
 
+def stretched(u: Tensor, width: float) -> tuple[Tensor, Tensor]:
+    """The centre s, and log p(s) · volume, of cells that are squares of this width in u.
+
+    s = 2 sinh(u/2), so cells grow with the distance from the origin.
+    """
+    s = 2 * torch.sinh(u / 2)
+    return s, log_prior(s) + (width * torch.cosh(u / 2)).log().sum(-1)
+
+
 def _survey(decoder: Decoder, o: Tensor, latent: int) -> tuple[Tensor, float]:
     """A value safely under each log p(o), and a radius outside which there is no mass.
 
@@ -178,15 +187,11 @@ def _first_parents(radius: float, latent: int) -> Tensor:
 
 
 def _split(decoder: Decoder, parents: Tensor, width: float) -> Families:
-    """Halve cells along every axis into children of this width, and decode those.
-
-    Cells are squares in u, and s = 2 sinh(u/2), so they grow with the distance from the origin.
-    """
+    """Halve cells along every axis into children of this width, and decode those."""
     u = parents[:, None] + lattice(torch.tensor([-1.0, 1.0]), parents.shape[-1]) * width / 2
-    s = 2 * torch.sinh(u / 2)
-    log_volume = (width * torch.cosh(u / 2)).log().sum(-1)
+    s, log_prior_mass = stretched(u, width)
     p = decoder(s.flatten(0, 1))
-    return Families(u, s, log_prior(s) + log_volume, _bend(p, children=u.shape[1]), _scorer(p))
+    return Families(u, s, log_prior_mass, _bend(p, children=u.shape[1]), _scorer(p))
 
 
 def _bend(p: Independent[Any], children: int) -> Tensor:

@@ -148,10 +148,8 @@ class Trainer:
         epoch, batch = divmod(self.steps, self.steps_per_epoch)
         if epoch != self._shuffled_for:
             shuffler = np.random.default_rng([self.settings.seed, epoch])
-            self._shuffled_for, self._order = (
-                epoch,
-                shuffler.permutation(len(self.dataset.train_split)),
-            )
+            self._order = shuffler.permutation(len(self.dataset.train_split))
+            self._shuffled_for = epoch
         size = self.settings.batch_size
         return self.dataset.train_split.tensor(self._order[batch * size : (batch + 1) * size])
 
@@ -204,14 +202,8 @@ class Trainer:
     def _point(self, train: Score) -> Point:
         test = curve_score(self.model, self.curve_split)
         kl_weight = self.settings.kl_weight(self.epoch)
-        return Point(
-            self.steps,
-            self.epoch,
-            train,
-            Score(test.reconstruction, test.kl),
-            kl_weight,
-            test.active,
-        )
+        terms = Score(test.reconstruction, test.kl)
+        return Point(self.steps, self.epoch, train, terms, kl_weight, test.active)
 
     def _stop_if_diverged(self, score: Score) -> None:
         if abs(score.elbo) < HOPELESS:  # false for NaN too

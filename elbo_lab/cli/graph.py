@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import graphs
 from graphs import tables
 from graphs.formats import numbers
+from graphs.paths import Path
 from graphs.question import listed_names
 from graphs.support.limits import MAX_BYTES
 from graphs.unrolling import copies_named, resized
@@ -182,7 +183,7 @@ def _comparison(
             yield f"In the {which} graph, no path joins them."
         else:
             yield f"In the {which} graph, {'open' if path.is_open else 'blocked'}: {path}"
-            yield from (f"  {step.reason()}" for step in path.steps if path.is_open or step.blocks)
+            yield from _reasons(path)
 
 
 def _posterior(document: graphs.Document, node: str) -> tuple[dict[str, float], float]:
@@ -256,9 +257,14 @@ def _verdict(dag: graphs.Dag, question: graphs.Question) -> Iterable[str]:
     found = graphs.find_paths(dag, a, b, given, PATHS_SHOWN)
     for path in found.paths:
         yield f"{'Open' if path.is_open else 'Blocked'}: {path}"
-        yield from (f"  {step.reason()}" for step in path.steps if path.is_open or step.blocks)
+        yield from _reasons(path)
     if found.cut:
         yield "The list of paths is cut here."
+
+
+def _reasons(path: Path) -> list[str]:
+    """Why an open path is open at each node, or where a blocked one is blocked."""
+    return [f"  {step.reason()}" for step in path.steps if path.is_open or step.blocks]
 
 
 def _set(names: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
+from elbo_lab.course.schema import Limits
 from elbo_lab.runs.errands import Lane
 from elbo_lab.runs.job import Frame, JobError, Recipe, Report
 from elbo_lab.runs.link import LOST, WorkerLink
@@ -29,9 +30,9 @@ def _cores() -> int:
 class Budget:
     """What the server spends on training. A presenter is outside the first three."""
 
-    runs: int = 4  # at once
-    turn_seconds: float = 20  # before a run makes way for one that waits
-    run_seconds: float = 600  # in all, for one run
+    runs: int = Limits().runs_at_once
+    turn_seconds: float = Limits().turn_seconds  # before a run makes way for one that waits
+    run_seconds: float = Limits().run_minutes * 60  # in all, for one run
     workers: int = min(_cores(), 4)
     away_seconds: float = 15  # a closed tab's runs stop after this long,
     forget_seconds: float = 300  # and are gone after this long,

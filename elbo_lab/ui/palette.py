@@ -16,7 +16,8 @@ class Quantity:
 
     def fill(self, opacity: float = 0.25) -> str:
         """A see-through version, for shaded areas."""
-        return f"rgba({_channels(self.colour)}, {opacity})"
+        red, green, blue = bytes.fromhex(self.colour[1:])
+        return f"rgba({red}, {green}, {blue}, {opacity})"
 
 
 EVIDENCE = Quantity("evidence", "log p(𝘰)", "#3b4252", "#d8dee9")
@@ -38,10 +39,6 @@ CLASSES = (
     *("#d4b106", "#b07aa1", "#ff8fa3", "#9c755f", "#8d8d8d"),
 )
 """For categories that are not quantities, such as digits or encoders. They suit both themes."""
-
-
-def _channels(colour: str) -> str:
-    return ", ".join(map(str, bytes.fromhex(colour[1:])))
 
 
 def stylesheet() -> str:

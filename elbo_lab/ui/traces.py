@@ -9,8 +9,6 @@ from vae_core.lessons.distributions import Array
 Spec = dict[str, Any]
 Values = Array | Sequence[float]
 
-HEIGHT = 290
-
 
 def curve(x: Values, y: Values, quantity: Quantity, name: str = "", dash: str = "solid") -> Spec:
     return {

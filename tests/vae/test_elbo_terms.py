@@ -51,9 +51,12 @@ def test_kl_is_summed_over_latent_dimensions(latent):
     assert trainer.step().kl == pytest.approx(latent / 2)
 
 
-def test_scores_do_not_depend_on_the_batch_size(trained):
+def test_scores_do_not_depend_on_the_batch_size(trained, monkeypatch):
     split = trained.dataset.test_split.spread(100)
-    scores = [evaluate(trained.model, split, chunk=size).elbo for size in (1, 33, 100)]
+    scores = []
+    for size in (1, 33, 100):
+        monkeypatch.setattr("vae_core.elbo.CHUNK", size)
+        scores.append(evaluate(trained.model, split).elbo)
     assert scores == pytest.approx([scores[0]] * 3, abs=1e-4)
 
 

@@ -11,7 +11,7 @@ import vae_core
 from benchmarks.evidence import RUN, brute_force
 from tests.vae.known_models import Linear, gaussian_vae
 from vae_core import Settings, Trainer, evidence, quadrature
-from vae_core.elbo import evaluate
+from vae_core.elbo import evaluate, even_noise
 
 
 def assert_close(found, expected, nats=0.05):
@@ -153,7 +153,7 @@ def test_measuring_changes_no_run_and_no_generator(latent):
         trainer.generator.get_state(),
         copy.deepcopy(trainer.model.state_dict()),
     )
-    evidence.even_noise.cache_clear()
+    even_noise.cache_clear()
     point = evidence.gap_point(trainer)
     assert point == evidence.gap_point(trainer)
     assert point.gap > 0

@@ -9,6 +9,7 @@ from vae_core.lessons.distributions import Array
 Objective = Callable[[Array], tuple[float, Array]]  # parameters -> (value, gradient)
 
 MOST_STEPS = 1000
+MOST_MILESTONES = 40
 FLAT = 1e-5  # a gradient this small counts as the top
 
 
@@ -38,8 +39,8 @@ def ascend(objective: Objective, start: Array, longest_step: float) -> Array:
     return np.array(path)
 
 
-def milestones(path: Array, most: int = 40) -> list[int]:
+def milestones(path: Array) -> list[int]:
     """The first step, the last and some between, about evenly spaced by distance travelled."""
     travelled = np.append(0.0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum())
-    steps = np.searchsorted(travelled, np.linspace(0, travelled[-1], most))
+    steps = np.searchsorted(travelled, np.linspace(0, travelled[-1], MOST_MILESTONES))
     return sorted({*steps.tolist(), len(path) - 1})

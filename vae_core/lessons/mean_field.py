@@ -46,9 +46,9 @@ class Bivariate:
         """Λ, the inverse of the covariance. Given the other coordinate, sᵢ has variance 1/Λᵢᵢ."""
         return np.asarray(np.linalg.inv(self.covariance))
 
-    def contour(self, radius: float, points: int = 61) -> Array:
+    def contour(self, radius: float) -> Array:
         """The ellipse that lies `radius` standard deviations from the mean, (2, points)."""
-        angle = np.linspace(0, 2 * math.pi, points)
+        angle = np.linspace(0, 2 * math.pi, 61)
         circle = radius * np.array([np.cos(angle), np.sin(angle)])
         return np.asarray(self.mean[:, None] + np.linalg.cholesky(self.covariance) @ circle)
 

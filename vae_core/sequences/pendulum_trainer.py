@@ -46,7 +46,7 @@ class PendulumTrainer:
         if not objective.isfinite():
             raise Diverged(f"Training diverged at step {self.ascent.steps:,}.")
         self.ascent.climb(objective, longest_gradient=100)
-        self._tally.add(_mean(terms), BATCH_SIZE)
+        self._tally.add(terms.mean(), BATCH_SIZE)
         if self.ascent.steps % POINT_EVERY == 0:
             self.history.add(self.now())
             self._tally = Tally()
@@ -78,7 +78,7 @@ class PendulumTrainer:
     @torch.no_grad()
     def _evaluate(self, frames: NDArray[np.bool_]) -> Evaluation:
         """s is sampled, with the same ε at every call."""
-        return _mean(self._terms(frames, torch.Generator().manual_seed(0)))
+        return self._terms(frames, torch.Generator().manual_seed(0)).mean()
 
     def _point(self, train: Score) -> Point:
         steps, test = self.ascent.steps, self._evaluate(self.films.seen)
@@ -88,8 +88,3 @@ class PendulumTrainer:
 
 def _floats(frames: NDArray[np.bool_]) -> Tensor:
     return torch.from_numpy(frames.astype(np.float32))
-
-
-def _mean(terms: Terms) -> Evaluation:
-    kl = terms.kl_per_dimension.mean(0)
-    return Evaluation(terms.reconstruction.mean().item(), kl.sum().item(), tuple(kl.tolist()))

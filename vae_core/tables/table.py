@@ -66,12 +66,9 @@ class Table:
         complete = _complete_rows(grid, columns)
         used = [column for column in columns if column.values is not None]
         o, mean, scale = _standardised([c.values for c in used if c.values is not None], complete)
-        classes, labels = _classes(
-            grid, next((c for c in columns if c.name == label), None), complete
-        )
-        order = np.random.RandomState(0).permutation(
-            len(o)
-        )  # a frozen stream: always the same split
+        label_column = next((c for c in columns if c.name == label), None)
+        classes, labels = _classes(grid, label_column, complete)
+        order = np.random.RandomState(0).permutation(len(o))  # a frozen stream: one split for good
         test, train = np.split(order, [len(o) // 5])
         return Dataset(
             "csv",
@@ -155,9 +152,8 @@ def _classes(
             f"and at most {MAX_CLASSES} can be told apart by colour."
         )
     cells = grid.cells[rows, label.index].tolist()
-    spellings: dict[
-        str, str
-    ] = {}  # tern, Tern and TERN are one class, but genotypes Aa and AA are two
+    # tern, Tern and TERN are one class, but genotypes Aa and AA are two.
+    spellings: dict[str, str] = {}
     name_of = {}
     for cell, _ in Counter(cells).most_common():
         name = unicodedata.normalize("NFC", short(cell)) or "no label"

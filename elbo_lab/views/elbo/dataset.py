@@ -29,11 +29,8 @@ INPUTS: Inputs = (LEARN, WEIGHT, BIAS, BATCH, SEED)
 
 
 def show(lesson: Lesson) -> list[Part]:
-    model, trained, frame = (
-        DECODERS[lesson[DECODER]](lesson[WEIGHT], lesson[BIAS]),
-        lesson[LEARN],
-        0,
-    )
+    model = DECODERS[lesson[DECODER]](lesson[WEIGHT], lesson[BIAS])
+    trained, frame = lesson[LEARN], 0
     if trained != TRAINED[0]:
         frame = lesson.play((LEARN, WEIGHT, BIAS, DECODER), lambda: len(_path(model, trained)))
     path = _path(model, trained if frame else TRAINED[0])
