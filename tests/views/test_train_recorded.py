@@ -135,7 +135,7 @@ def test_a_figure_waits_at_the_start():
 def test_a_link_to_what_was_not_recorded_gets_the_nearest_and_a_way_to_the_server():
     tab = Tab(RecordedTrainView, f"{SMALL}&seed=7&utm_source=x")
     assert tab.notices == [
-        "The link's run, with seed = 7, was not recorded. This one has seed = 0."
+        "The link's run (seed = 7) was not recorded. This is the nearest (seed = 0)."
     ]
     assert tab.query == SMALL
     assert re.search(

@@ -16,7 +16,6 @@ from vae_core.settings import FIELDS, Settings, labels
 
 CATALOGUE = "train/catalogue"  # each `Entry` by its title; an empty link opens the first
 CHOICE = "settings"  # the menu's key, so that a figure that hides the settings hides it too
-RECORDED, TO_TRAIN = "This is a recording.", " To train with other settings, use the notebook."
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ class RecordedTrainView(View):
         if asked != self._own.settings:
             missing, shown = labels([asked, self._own.settings])
             self.notices.append(
-                f"The link's run, with {missing}, was not recorded. This one has {shown}."
+                f"The link's run ({missing}) was not recorded. This is the nearest ({shown})."
             )
         self._asked = asked
 
@@ -146,7 +145,11 @@ class RecordedTrainView(View):
         offered = {title: [t.settings for t in e.takes] for title, e in _catalogue().items()}
         stopped = [Text(take.stopped, "warning") for take in takes if take.stopped]
         timeline = around.timeline(shown) if len(shown.moments) > 1 else []
-        files = [Text("Save", "heading", "heading"), Download("history", "Download curves")]
+        files = [
+            Text("Files of this run", "heading", "heading"),
+            Text(choices.summary(self._own.settings), "caption"),
+            Download("history", "Download curves"),
+        ]
         tries = around.prose("things to try in a recording")
         parts = [
             self._toolbar(),
@@ -165,7 +168,8 @@ class RecordedTrainView(View):
             Button("Step", Press("step"), enabled=not self._at_end, hands_on=True),
             Button("Reset", Press("reset"), enabled=self._step > moments[0], hands_on=True),
         )
-        said = RECORDED + TO_TRAIN if self._own.has_notebook else RECORDED
+        below = self._own.has_notebook and not self.visit.figure
+        said = "This run is a recording" + (", and its notebook is below." if below else ".")
         titles = list(dict.fromkeys([*_catalogue(), self._title]))
         parts = [
             *([buttons] if len(moments) > 1 else []),  # a saved run has only its last
