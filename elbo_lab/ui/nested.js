@@ -29,6 +29,7 @@ export class Nested {
   constructor() {
     drawers.set(this.element, this);
     this.lookout.observe(this.element);
+    for (const tool of [this.reset, this.page]) tool.title = tool.textContent ?? ""; // a slide shows only a sign
     for (const type of ["pointerenter", "focus"]) this.page.addEventListener(type, () => this.point());
   }
 
