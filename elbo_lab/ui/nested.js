@@ -5,7 +5,10 @@ import { go, resolve } from "./address.js";
 import { html, set, whenChanged, write } from "./dom.js";
 import { Stage } from "./stage.js";
 
-const NEAR = { rootMargin: "75% 0px", scrollMargin: "75% 0px" }; // the page may scroll within an element
+// The page may scroll within an element, which a root margin does not reach. Both would add up.
+const NEAR = {
+  ["scrollMargin" in IntersectionObserver.prototype ? "scrollMargin" : "rootMargin"]: "75% 0px",
+};
 
 /** @type {WeakMap<Element, Nested>} */ const drawers = new WeakMap();
 
