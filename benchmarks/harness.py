@@ -151,15 +151,18 @@ def serve_released() -> Iterator[Server]:
             yield server
 
 
+def chromium_path() -> str | None:
+    """The Chromium on PATH. None stands for the one that Playwright installed."""
+    names = ("chromium-headless-shell", "chromium", "google-chrome")  # the lightest first
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """The Chromium on PATH, or else the one that Playwright installed."""
-    names = ("chromium-headless-shell", "chromium", "google-chrome")  # the lightest first
-    path = next(filter(None, map(shutil.which, names)), None)
     # A whole Chromium downloads outside the page, where Playwright's `ignore_https_errors` ends.
     flags = ["--disable-gpu", "--ignore-certificate-errors"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=flags)
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=flags)
 
 
 def settle(page: Page) -> None:
