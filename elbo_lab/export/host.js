@@ -26,7 +26,7 @@ const sign = html("p", { class: "starting", role: "status", hidden: "" }, bar, w
 document.body.append(sign);
 
 /** @typedef {{job: import("./worker.js").Job, done?: (response: Response) => void}} Entry */
-/** In the worker's order. One without `done` only warms Python up. @type {Entry[]} */
+/** One without `done` only warms Python up. @type {Entry[]} */
 const waiting = [];
 /** @type {Worker | undefined} */ let worker;
 let state = STARTING;
@@ -68,8 +68,9 @@ function hear({ data: { answer, progress, loading, missing, failed } }) {
   }
   if (answer) {
     const headers = { "Content-Type": answer.type, "X-File-Name": encodeURIComponent(answer.name) };
-    waiting.shift()?.done?.(new Response(answer.body, { status: answer.status, headers }));
-    [state, failures] = ["", 0];
+    const place = waiting.findIndex(({ job }) => job.id === answer.id);
+    waiting.splice(place, 1)[0].done?.(new Response(answer.body, { status: answer.status, headers }));
+    [state, failures] = [state && waiting.length ? LOADING : "", 0];
     bar.removeAttribute("value");
   }
   report();
@@ -113,11 +114,11 @@ export async function post(path, request, upload) {
     );
   if (!known) {
     return new Promise((done) =>
-      hand({ job: { name, text: JSON.stringify(request), upload, fileKey }, done }),
+      hand({ job: { id: secret(), name, text: JSON.stringify(request), upload, fileKey }, done }),
     );
   }
   // The view itself opens from that scene's link at the first gesture, as after a server's restart.
   const text = JSON.stringify({ ...request, seat: secret() });
-  if (!name.startsWith("notes.")) hand({ job: { name, text, fileKey } });
+  if (!name.startsWith("notes.")) hand({ job: { id: secret(), name, text, fileKey } });
   return new Response(known);
 }

@@ -5,23 +5,26 @@ a page never meets another export's files in a browser's cache.
 """
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 from elbo_lab import course
 from elbo_lab.export import cache, downloads, licences, pages, recording, runtime, worker
 from elbo_lab.export.cache import Files
 from elbo_lab.hosting import files as hosted
-from elbo_lab.site import VARIATIONAL
+from elbo_lab.site import ON_GRAPHS, PAGES
 
 HERE = Path(__file__).parent
-ALWAYS = ("elbo_lab.bin", "pydantic.bin", "vae_core.bin", "course")
+ALWAYS = ("index.bin", "base.bin", "common.bin", "course")
+FOR_GRAPHS = ("prose", "graphs.bin", "lark.bin", "viz.js")
+FOR_NUMBERS = ("prose", "variational.bin", "numpy.bin")
 
 
 def build() -> Files:
     fetched = downloads.fetched()
     python, recorded = runtime.build(fetched), recording.everything()
     pictures = {name: recorded.pop(name) for name in list(recorded) if name.startswith("pictures/")}
-    plan = {"paths": python.paths, "bundles": python.bundles, "needs": _needs()}
+    plan = {"paths": python.paths, "always": ALWAYS, "needs": _needs()}
     assets = _scripts_and_styles(fetched) | recorded
     version = cache.digest(assets | {"plan": json.dumps(plan).encode()})
 
@@ -36,13 +39,12 @@ def build() -> Files:
     }
 
 
-def _needs() -> dict[str, list[str]]:
+def _needs() -> dict[str, Sequence[str]]:
     """What each view is sure to ask for. Anything else is fetched when it is imported."""
-    needs = {f"notes.{notes.name}": [f"notes.{notes.name}"] for notes in course.current().notes}
-    for page in recording.pages_in_use():
-        on_graphs = ["viz.js", "graphs.bin", "lark.bin"]
-        needs[page] = ["prose", *(["numpy.bin"] if page in VARIATIONAL else on_graphs)]
-    return {view: [*ALWAYS, *own] for view, own in needs.items()}
+    names = [f"notes.{notes.name}" for notes in course.current().notes]
+    on_graphs = ("start", "practice", *ON_GRAPHS)
+    needs = {page: FOR_GRAPHS if page in on_graphs else FOR_NUMBERS for page in PAGES}
+    return {name: [name] for name in names} | needs
 
 
 def _scripts_and_styles(fetched: Files) -> Files:

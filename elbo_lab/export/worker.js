@@ -1,11 +1,11 @@
 // @ts-check
-// Starts Python, and hands it the page's requests one at a time. host.js is the other end.
+// Starts Python, and hands it the page's requests. host.js is the other end.
 
-/** @typedef {{name: string, text: string, upload?: Blob, fileKey: string}} Job */
+/** @typedef {{id: string, name: string, text: string, upload?: Blob, fileKey: string}} Job */
 /** @typedef {object} Plan What site.py says of this export.
  * @property {Record<string, string>} paths
- * @property {Record<string, string>} bundles
- * @property {Record<string, string[]>} needs What to fetch for a view while Python starts. */
+ * @property {string[]} always What to fetch while Python starts.
+ * @property {Record<string, string[]>} needs What to fetch next, for each view. */
 
 const RETRY = 1000; // milliseconds
 const STEPS = 4;
@@ -15,12 +15,11 @@ const STEPS = 4;
 /** @type {Map<string, Promise<unknown>>} */ const asked = new Map();
 /** @type {any} */ let viz;
 /** @type {Promise<(job: Job, upload: Uint8Array) => any> | undefined} */ let python;
-/** @type {Promise<unknown>} */ let turn = Promise.resolve();
-let onCompiling = () => {};
-/** Until then, Python itself has the line. @type {Promise<void>} */
-const compiling = new Promise((done) => {
-  onCompiling = done;
-});
+let onCompiled = () => {};
+/** Each download has the line while Python works on the one before. This is the second. */
+const basics = new Promise((done) => {
+  onCompiled = () => done(null);
+}).then(() => fetchAll(plan.always));
 
 /** @param {string} name */
 const address = (name) => new URL(`../../${plan.paths[name]}`, import.meta.url).href;
@@ -54,7 +53,7 @@ const recording = (name) => new URL(`../recordings/${name}.bin`, import.meta.url
 
 /** Should this fail, `take` tries again. Graphviz has to be ready beforehand. @param {string} name */
 async function fetchAhead(name) {
-  await compiling;
+  postMessage({ loading: true });
   if (name === "viz.js") {
     viz = await (await import(address(name))).instance();
     return;
@@ -65,22 +64,25 @@ async function fetchAhead(name) {
   } catch {}
 }
 
-/** @param {string} view */
-function prepare(view) {
-  const needs = plan.needs[view] ?? [];
-  for (const name of needs) if (!asked.has(name)) asked.set(name, fetchAhead(name));
-  return Promise.all(needs.map((name) => asked.get(name)));
+/** @param {string[]} names */
+function fetchAll(names) {
+  for (const name of names) if (!asked.has(name)) asked.set(name, fetchAhead(name));
+  return Promise.all(names.map((name) => asked.get(name)));
 }
 
-/** @param {string} view */
-async function start(view) {
-  // Streaming would need the server to know the type of a .wasm file.
+async function start() {
+  const stream = WebAssembly.instantiateStreaming;
   WebAssembly.instantiateStreaming = async (source, imports) => {
     try {
-      const bytes = await (await source).arrayBuffer();
-      onCompiling();
+      const response = await source;
+      // A browser keeps what it compiles from a stream, but not every server knows this type.
+      const known = response.headers.get("Content-Type") === "application/wasm";
+      const made = await (known
+        ? stream(response, imports)
+        : WebAssembly.instantiate(await response.arrayBuffer(), imports));
+      onCompiled();
       postMessage({ progress: 2 / STEPS });
-      return await WebAssembly.instantiate(bytes, imports);
+      return made;
     } catch (error) {
       postMessage({ failed: String(error) }); // Pyodide would only log it, and wait for ever
       throw error;
@@ -97,45 +99,45 @@ async function start(view) {
     stdLibURL: address("library.zip"),
     lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
     checkAPIVersion: false,
+    env: { PYDANTIC_DISABLE_PLUGINS: "1" },
   });
-  await prepare(view);
+  await basics;
   postMessage({ progress: 3 / STEPS });
   pyodide.registerJsModule("viz", {
     /** For graphs/pictures/engine.py. @param {string} source @param {string} engine @param {string} format */
     draw: (source, engine, format) => viz.renderString(source, { engine, format }),
   });
   const connect = pyodide.runPython(`
-def connect(bundles, bundle, recording):
+def connect(bundle, recording):
     import loader
-    loader.install(bundles.to_py(), lambda name: bundle(name).to_bytes())
+    loader.install(lambda name: bundle(name).to_bytes())
     from elbo_lab.export import worker
     worker.start(lambda name: recording(name).to_bytes())
     return lambda job, upload: worker.answer(job.name, job.text, upload.to_bytes(), job.fileKey)
 connect`);
   return connect(
-    plan.bundles,
     (/** @type {string} */ name) => take(name, () => address(name)),
     (/** @type {string} */ name) => take(name, () => recording(name)),
   );
 }
 
-/** @param {Job} job */
+/** A job waits only for what its own view needs. @param {Job} job */
 async function work(job) {
-  python ??= start(job.name);
-  const [ask, upload] = await Promise.all([python, job.upload?.arrayBuffer(), prepare(job.name)]);
+  const fetched = basics.then(() => fetchAll(plan.needs[job.name] ?? []));
+  python ??= start();
+  const [ask, upload] = await Promise.all([python, job.upload?.arrayBuffer(), fetched]);
   const answer = ask(job, new Uint8Array(upload ?? []));
   const { status, content, media_type: type, file_name: name } = answer;
   const body = content.toJs();
   content.destroy();
   answer.destroy();
-  return { status, body, type, name };
+  return { id: job.id, status, body, type, name };
 }
 
 addEventListener("message", ({ data }) => {
   if (data.plan) plan = data.plan;
   else {
-    turn = turn
-      .then(() => work(data))
+    work(data)
       .then((answer) => postMessage({ answer }))
       .catch((error) => postMessage({ failed: String(error) }));
   }
