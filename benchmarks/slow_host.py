@@ -52,7 +52,8 @@ class _Connection(BaseHTTPRequestHandler):
         name = self.path.partition("?")[0]
         name += "index.html" * name.endswith("/")
         if name not in self.server.files:
-            return self.send_error(404)
+            self.send_error(404)
+            return
         known = "If-None-Match" in self.headers
         body = b"" if known else self.server.files[name]
         self.server.sent.append(len(body))

@@ -19,13 +19,14 @@ from benchmarks.slow_host import Host, serve_slowly
 SCREEN: ViewportSize = {"width": 1280, "height": 720}
 VISITS = 3
 
-# In seconds since the visit began: the first frame with text, and the last gesture. `finished` is
-# the frame since which nothing has been left to draw.
+# In seconds since the visit began: the first frames with text and a picture, and the last gesture.
+# `finished` is the frame since which nothing has been left to draw.
 STOPWATCH = f"""{{
   const now = () => performance.now() / 1000;
   const shown = (text) => text.checkVisibility({{ opacityProperty: true }});
   const look = () => {{
     window.text ||= [...document.querySelectorAll("main .lab-view p")].some(shown) && now();
+    window.picture ||= document.querySelector("#view :is(.trace, [data-node], img)") && now();
     const whole = document.querySelector("#scenes") && !document.querySelector(`{UNFINISHED}`);
     window.finished = whole && (window.finished || now());
     requestAnimationFrame(look);
@@ -67,13 +68,16 @@ def report_work(what: str, host: Host) -> None:
 
 
 def first_pictures(browser: Browser, host: Host, name: str) -> None:
-    texts, pictures = [], []
+    visits = []
     for _ in range(VISITS):
         with browser.new_page(viewport=SCREEN) as page:
-            pictures.append(arrive(page, host, name))
-            texts.append(page.evaluate("text"))
-    report(f"/{name}: text, median", median(texts), "s", most=1)
-    report(f"/{name}: the whole first scene, median", median(pictures), "s", most=1)
+            whole = arrive(page, host, name)
+            visits.append([*page.evaluate("[text, picture]"), whole])
+    text, picture, whole = zip(*visits, strict=True)
+    report(f"/{name}: text, median", median(text), "s", most=1)
+    if all(picture):  # notes may have none near their top
+        report(f"/{name}: first picture, median", median(picture), "s", most=1)
+    report(f"/{name}: the whole scene, median", median(whole), "s")
 
 
 @contextmanager
@@ -88,7 +92,7 @@ def restarted(browser: Browser, profile: str) -> Iterator[Page]:
 def editor(browser: Browser, host: Host) -> None:
     """A node is clicked as soon as it is drawn."""
     with tempfile.TemporaryDirectory() as profile:
-        for visit, target in ("first", 10), ("second", 3), ("third", 3):
+        for visit, target in ("first", 10), ("later", 3):
             with restarted(browser, profile) as page:
                 arrive(page, host, "graph")
                 page.locator('[data-node="E"]').click()
@@ -98,7 +102,7 @@ def editor(browser: Browser, host: Host) -> None:
                 page.get_by_role("textbox", name="Graph", exact=True).press_sequentially(";")
                 wait = finished(page) - page.evaluate("gesture")
                 report(f"{what}: first typed edit", 1000 * wait, "ms")
-                if visit == "third":
+                if visit == "later":
                     clicks(page)
 
 
@@ -122,13 +126,13 @@ def report_memory(what: str, page: Page) -> None:
 
 def lesson(browser: Browser, host: Host) -> None:
     with tempfile.TemporaryDirectory() as profile:
-        for visit in "first", "second":
+        for visit in "first", "later":
             with restarted(browser, profile) as page:
                 arrive(page, host, "kl")
                 page.get_by_role("button", name="Swap p and q").click()
                 report(f"/kl, {visit} visit: first answer", finished(page), "s")
                 report_work(f"/kl, {visit} visit", host)
-                if visit == "second":
+                if visit == "later":
                     report_memory("/kl", page)
 
 

@@ -1,4 +1,4 @@
-"""In the worker: fetches a module's bundle when it is first imported, so a page loads what it needs.
+"""In the worker: fetches a module's bundle on its first import, so a page loads only what it needs.
 
 It travels with the part of the standard library that starts Python, since it has to fetch the rest.
 """
@@ -16,8 +16,8 @@ HOME = Path("/packages")
 
 class Finder:
     def __init__(self, fetch: Callable[[str], bytes]) -> None:
-        self.fetch = lambda name: pickle.loads(lzma.decompress(fetch(name)))
-        self.index: dict[str, tuple[str, str]] = self.fetch("index.bin")
+        self.fetch = fetch
+        self.index: dict[str, tuple[str, str]] = pickle.loads(lzma.decompress(fetch("index.bin")))
         self.unpacked: set[str] = set()
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
@@ -25,7 +25,7 @@ class Finder:
             return None
         bundle, file = self.index[name]
         if bundle not in self.unpacked:
-            files: dict[str, bytes] = self.fetch(bundle)
+            files: dict[str, bytes] = pickle.loads(lzma.decompress(self.fetch(bundle)))
             for folder in {path.rpartition("/")[0] for path in files}:
                 (HOME / folder).mkdir(parents=True, exist_ok=True)
             for path, content in files.items():

@@ -12,19 +12,25 @@ from elbo_lab import course
 from elbo_lab.export import cache, downloads, licences, pages, recording, runtime, worker
 from elbo_lab.export.cache import Files
 from elbo_lab.hosting import files as hosted
-from elbo_lab.site import ON_GRAPHS, PAGES
+from elbo_lab.site import PAGES, VARIATIONAL
 
 HERE = Path(__file__).parent
 ALWAYS = ("index.bin", "base.bin", "common.bin", "course")
-FOR_GRAPHS = ("prose", "graphs.bin", "lark.bin", "viz.js")
 FOR_NUMBERS = ("prose", "variational.bin", "numpy.bin")
+NEEDS: dict[str, Sequence[str]] = {
+    **dict.fromkeys(PAGES, ("prose", "graphs.bin", "lark.bin", "viz.js")),
+    **dict.fromkeys(VARIATIONAL, FOR_NUMBERS),
+    **dict.fromkeys(("independence", "sequences"), (*FOR_NUMBERS, "graphs.bin")),
+}
+"""What a view is sure to ask for. All else is fetched on import, but a layout needs viz.js here."""
 
 
 def build() -> Files:
     fetched = downloads.fetched()
     python, recorded = runtime.build(fetched), recording.everything()
     pictures = {name: recorded.pop(name) for name in list(recorded) if name.startswith("pictures/")}
-    plan = {"paths": python.paths, "always": ALWAYS, "needs": _needs()}
+    notes = {name: [name] for name in (f"notes.{each.name}" for each in course.current().notes)}
+    plan = {"paths": python.paths, "always": ALWAYS, "needs": NEEDS | notes}
     assets = _scripts_and_styles(fetched) | recorded
     version = cache.digest(assets | {"plan": json.dumps(plan).encode()})
 
@@ -37,14 +43,6 @@ def build() -> Files:
         "static/licences.html": licences.page(fetched),
         ".nojekyll": b"",
     }
-
-
-def _needs() -> dict[str, Sequence[str]]:
-    """What each view is sure to ask for. Anything else is fetched when it is imported."""
-    names = [f"notes.{notes.name}" for notes in course.current().notes]
-    on_graphs = ("start", "practice", *ON_GRAPHS)
-    needs = {page: FOR_GRAPHS if page in on_graphs else FOR_NUMBERS for page in PAGES}
-    return {name: [name] for name in names} | needs
 
 
 def _scripts_and_styles(fetched: Files) -> Files:

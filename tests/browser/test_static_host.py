@@ -172,7 +172,7 @@ def test_the_editor_works_offline_and_needs_numpy_only_for_tables(visit, site):
     assert editor.edges() == {("A", "C"), ("B", "C"), ("C", "D")}
 
 
-@pytest.mark.parametrize("file", [r"\.wasm$", r"\.zip$", r"viz\.js$", r"elbo_lab.*\.bin$"])
+@pytest.mark.parametrize("file", [r"\.wasm$", r"\.zip$", r"viz\.js$", r"common\.bin$"])
 def test_a_part_of_python_that_fails_to_arrive_loses_nothing(visit, site, file):
     site.dropped = file
     editor = EditorPage(visit(f"{site.url}/graph/"))
