@@ -17,8 +17,9 @@ POINTS_PER_INCH = 72
 
 # Graphviz's work grows steeply with a graph's size: its nodes plus the layers its edges cross.
 SMALL_SIZE = 300  # milliseconds at worst
-# Past this, or past the time limit, a graph gets plain rows. A browser has no way to set a limit.
-LARGEST_SIZE = 2_000 if engine.IN_BROWSER else 8_000
+# Past this, or past the time limit, a graph gets plain rows. A browser has no way to set a limit:
+# there the worst graphs found take a laptop 1.4 s at 4,000, and over 5 s at 8,000.
+LARGEST_SIZE = 4_000 if engine.IN_BROWSER else 8_000
 SECONDS = 5
 
 
