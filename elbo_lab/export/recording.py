@@ -13,8 +13,9 @@ from xml.etree import ElementTree
 
 from elbo_lab import course
 from elbo_lab.export import cache, runtime
-from elbo_lab.export.cache import Files
+from elbo_lab.export.cache import ExportError, Files
 from elbo_lab.hosting import registry
+from elbo_lab.runs.job import JobError
 from elbo_lab.site import PACKAGE, PAGES
 from elbo_lab.ui import prose, recordings
 from elbo_lab.ui.nested import Nested
@@ -61,7 +62,10 @@ def _of_page(page: str, queries: Sequence[str]) -> Files:
 
     def record() -> Files:
         recorder: recordings.Recorder = import_module(module).record
-        return {f"{name}.bin": runtime.packed(value) for name, value in recorder(queries)}
+        try:
+            return {f"{name}.bin": runtime.packed(value) for name, value in recorder(queries)}
+        except JobError as error:
+            raise ExportError(f"/{page} could not be recorded. {error}") from None
 
     ours = course.current()  # a new title, question or paragraph is no reason to train again
     shown = [name for name in PAGES if name in ours.pages]

@@ -37,6 +37,11 @@ class Lane:
                 worker.close()
             self._turn.release()
 
+    def close(self) -> None:
+        """End the process now. An errand that is under way fails."""
+        if worker := self._worker:
+            worker.close()
+
     def _forget(self, worker: WorkerLink) -> None:
         if self._worker is worker:
             self._worker = None

@@ -12,8 +12,10 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import time
 import tomllib
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -24,8 +26,10 @@ from ruamel.yaml import YAML
 import vae_core
 from elbo_lab import cli
 from elbo_lab.course import file as course_file
-from elbo_lab.export import cache, downloads, folder, licences, runtime, site
+from elbo_lab.export import cache, downloads, folder, licences, recording, runtime, site
 from elbo_lab.export.cache import ExportError
+from elbo_lab.runs.errands import Lane
+from elbo_lab.runs.job import JobError, Recipe
 from elbo_lab.site import ROOT
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
@@ -259,6 +263,23 @@ def test_a_full_disk_is_named_while_the_site_is_built(earlier, export, monkeypat
     monkeypatch.setattr(site, "build", raising(FULL))
     status, said = export(earlier)
     assert status == 1 and said.endswith(": No space left on device.\n")
+
+
+def test_closing_a_lane_ends_its_errand_so_that_ctrl_c_need_not_wait():
+    lane = Lane()
+    lane.run(Recipe("os:getpid", {}))
+    with ThreadPoolExecutor() as threads:
+        errand = threads.submit(lane.run, Recipe("signal:pause", {}))
+        while lane._worker.idle:
+            time.sleep(0.01)
+        lane.close()
+        assert isinstance(errand.exception(), JobError)
+
+
+def test_a_lost_worker_ends_the_export_with_a_message(home, monkeypatch):
+    monkeypatch.setattr("elbo_lab.views.start.recording.record", raising(JobError("Lost.")))
+    with pytest.raises(ExportError, match=r"/start could not be recorded\. Lost"):
+        recording._of_page("start", [])
 
 
 # The site itself, on the real runtime

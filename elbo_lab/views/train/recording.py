@@ -82,4 +82,4 @@ def _whole_runs(sources: Sequence[Source]) -> Iterator[WholeRun]:
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         for lane in lanes:
-            lane.tend(linger=0)
+            lane.close()  # or Ctrl-C would wait for the runs to end
