@@ -191,3 +191,9 @@ def test_a_mangled_file_is_read_soundly_or_refused(content, edits):
     except TableError:
         return
     assert np.isfinite(dataset.train_split.array()).all()
+
+
+def test_the_notes_quote_no_cell_of_a_column_that_is_left_out():
+    said = notes(read(with_column("student", [f"Name{n}" for n in range(len(ROWS))])))
+    assert "student (not numbers, as on line 2)" in said
+    assert "Name" not in said

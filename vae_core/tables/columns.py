@@ -91,7 +91,8 @@ def _decimal_marks(column: Column, cells: list[str], grid: Grid) -> list[str]:
     words = [cell for cell in filled if not is_number(cell)]
     codes = len(set(words)) > 2 and 10 * len(words) > len(filled)  # too many to be slips
     if codes or 2 * len(words) > len(filled):
-        column.give_up(f"not numbers, such as {reprlib.repr(words[0])}")
+        # No cell is quoted: it may be a person's name, and this goes into saved runs.
+        column.give_up(f"not numbers, as on line {grid.lines[cells.index(words[0])]:,}")
         return []
     if words:
         raise _bad_cell(
