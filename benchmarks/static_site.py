@@ -29,7 +29,7 @@ STOPWATCH = f"""{{
     window.picture ||= document.querySelector("#view :is(.trace, [data-node], img)") && now();
     const whole = document.querySelector("#scenes") && !document.querySelector(`{UNFINISHED}`);
     window.finished = whole && (window.finished || now());
-    requestAnimationFrame(look);
+    if (!window.stopped) requestAnimationFrame(look);
   }};
   look();
   for (const type of ["click", "input"]) addEventListener(type, () => {{
@@ -107,6 +107,7 @@ def editor(browser: Browser, host: Host) -> None:
 
 
 def clicks(page: Page) -> None:
+    page.evaluate("window.stopped = true")
     nodes = editor_clicks.ask(page, "random.txt", editor_clicks.random_graph(30))
     page.context.set_offline(True)
     times = editor_clicks.time_clicks(page, nodes, on_bars=False)

@@ -45,8 +45,8 @@ def _fields(entry: menu.Entry, scripts: Sequence[str], plan: Json, version: str)
     own = f"views/{entry.view.partition('.')[0].replace('-', '_')}/"
     needed = [name for name in scripts if name.startswith(("ui/", own, "export/host"))]
     preloads = [f'<link rel="modulepreload" href="{assets}/{name}">' for name in needed]
-    if entry.view in PAGES and PAGES[entry.view].opens_with_chart:
-        preloads.append(f'<link rel="preload" as="script" href="{assets}/plotly.js">')
+    if entry.view in PAGES and PAGES[entry.view].opens_with_chart:  # first, as it takes longest
+        preloads.insert(0, f'<link rel="preload" as="script" href="{assets}/plotly.js">')
     onward = ""
     if entry.following:
         title = escape(entries[entry.following].title)
