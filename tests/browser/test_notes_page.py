@@ -12,7 +12,9 @@ from tests.browser.network import hold
 
 AGAIN = "A sentence to read. " * 30 + "\n\n![Again](/graph?g=X->Y&a=X&b=Y)\n\n"
 NOTES = rf"""# Week 9
-Opening words. ![A dot](dot.svg)
+Opening words.[^1] ![A dot](dot.svg) See [the last section](#bound), or [a chain](/graph?g=P->Q).
+
+[^1]: A footnote.
 
 ## Guess
 ![Explaining away](/graph?g=A->C;B->C&a=A&b=B&given=C&reveal=verdict)
@@ -42,7 +44,7 @@ def served(tmp_path_factory):
     (folder / "week9.md").write_text(NOTES)
     (folder / "dot.svg").write_text(DOT)
     (folder / "course.toml").write_text(
-        'pages = ["graph", "practice"]\n[[notes]]\nname = "week9"\nfile = "week9.md"'
+        'pages = ["week9", "graph", "practice"]\n[[notes]]\nname = "week9"\nfile = "week9.md"'
     )
     with ExitStack() as stack:
         file = folder / "course.toml"
@@ -60,7 +62,9 @@ def test_figures_wake_in_turn_and_keep_to_themselves(visit, serious_findings):
     expect(figures).to_have_count(20)
     first, question = figures.nth(0), figures.nth(2)
     first.locator('[data-node="C"]').wait_for()
-    assert page.locator(".nested .lab-view").count() <= 3
+    far_down = "all => all.filter(e => e.getBoundingClientRect().top > 2.5 * innerHeight).length"
+    assert figures.evaluate_all(far_down) >= 15
+    assert page.locator(".nested .lab-view").evaluate_all(far_down) == 0
     verdict = first.locator(".verdict .headline").first
     expect(verdict).to_be_hidden()
     first.get_by_role("button", name="Show the answer").click()
@@ -172,3 +176,27 @@ def test_a_picture_shows_and_its_script_never_runs(visit):
     expect(picture).to_have_js_property("naturalWidth", 9)
     page.goto(picture.evaluate("e => e.src"))
     assert page.locator("svg").get_attribute("id") is None
+
+
+@pytest.mark.parametrize("path", ["week9", "", "week9?embed=true"])
+def test_links_in_the_text_lead_to_footnotes_headings_and_pages(visit, server, path):
+    page = visit(path)
+    expect(page.locator("h1")).to_have_text("Week 9")
+    page.evaluate("window.loadedOnce = true")
+    heading = page.get_by_role("link", name="the last section")
+    assert heading.evaluate("link => link.href").startswith(server.url)
+    heading.click()
+    expect(page.get_by_role("heading", name="Bound")).to_be_in_viewport()
+    page.locator(".footnote-ref a").click()
+    expect(page.get_by_text("A footnote.")).to_be_in_viewport()
+    page.get_by_role("link", name="a chain").click()
+    expect(page.locator("h1")).to_have_text("Graph editor")
+    expect(page.locator('[data-node="Q"]')).to_be_visible()
+    assert page.evaluate("window.loadedOnce") and ("embed" in page.url) == ("embed" in path)
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Week 9")
+
+
+def test_an_address_may_name_a_heading(visit, server):
+    page = visit(f"{server.page('week9')}#question")
+    expect(page.get_by_role("heading", name="Question")).to_be_in_viewport()

@@ -214,7 +214,7 @@ def test_a_course_platform_frames_the_site_in_a_sandbox(new_tab, static_site, tm
     editor.node("B").click()
     editor.expect_role("C", "connected")
     editor.press("Share")
-    assert editor.link.input_value().startswith(f"{static_site.page('graph')}?g=A-%3EB")
+    assert editor.link.input_value().startswith(f"{static_site.page('graph')}?a=A&g=A-%3EB")
     with page.expect_download() as download:
         editor.press("SVG")
     assert "<svg" in download.value.path().read_text("utf-8")
@@ -248,16 +248,19 @@ def export(folder, title):
 def test_pages_and_tabs_of_an_older_export_recover(new_tab, tmp_path):
     export(tmp_path, "Autumn")
     with hosted(tmp_path / "site") as site:
-        returning, turning, working = new_tab(), new_tab(), new_tab()
+        returning, turning, starting = new_tab(), new_tab(), new_tab()
         site.dropped = "/static/"  # so that the browser has the page, and none of its files
         returning.goto(f"{site.url}/graph/?g=A->B")
         returning.goto("about:blank")
         site.dropped = None
-        for page in turning, working:
-            page.goto(f"{site.url}/graph/?g=A->B")
-            EditorPage(page).node("A").click()
-            settle(page)
+        turning.goto(f"{site.url}/graph/?g=A->B")
+        EditorPage(turning).node("A").click()
+        settle(turning)
+        site.held = PYTHON
+        starting.goto(f"{site.url}/graph/")
+        EditorPage(starting).node("D").click()
         export(tmp_path, "Spring")
+        site.released.set()
 
         returning.goto(f"{site.url}/graph/?g=A->B")
         expect(returning).to_have_title("Graph editor · Spring")
@@ -269,9 +272,5 @@ def test_pages_and_tabs_of_an_older_export_recover(new_tab, tmp_path):
         turning.go_back()
         EditorPage(turning).expect_role("A", "given")
 
-        editor = EditorPage(working)
-        editor.type("A -> B\np(A) = 0.25")
-        working.get_by_role("button", name="Numbers", exact=True).click()
-        expect(editor.box).to_have_value(re.compile("0.25"))
-        expect(working.get_by_role("button", name="Eliminate")).to_be_visible()
-        editor.expect_role("A", "given")
+        expect(starting).to_have_title("Graph editor · Spring")
+        EditorPage(starting).expect_role("D", "given")
