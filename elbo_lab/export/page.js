@@ -6,6 +6,8 @@ import { mount } from "../ui/stage.js";
 import { firstScenes, letPythonStart, SITE, VERSION } from "./host.js";
 
 let shown = location.pathname;
+/** How far each page was scrolled when it was left. @type {Map<string, number>} */
+const scrolled = new Map();
 
 /** @param {Document} page @param {string} selector */
 function part(page, selector) {
@@ -23,9 +25,11 @@ async function open() {
   letPythonStart();
 }
 
-async function turn() {
+/** @param {Event} event Only Back and Forward make one that is trusted. */
+async function turn({ isTrusted }) {
   const path = location.pathname;
   if (path === shown) return;
+  scrolled.set(shown, scrollY);
   shown = path;
   document.body.ariaBusy = "true";
   const text = await fetch(path)
@@ -42,6 +46,7 @@ async function turn() {
   scrollTo(0, 0);
   part(document, "main").focus({ preventScroll: true });
   await open();
+  if (isTrusted && path === shown) scrollTo(0, scrolled.get(path) ?? 0);
 }
 
 addEventListener("popstate", turn);

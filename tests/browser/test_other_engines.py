@@ -8,6 +8,8 @@ import pytest
 from benchmarks.engines import ENGINES
 from elbo_lab.site import PAGES
 from tests.browser.editor_page import check_painted
+RECORDED = {"train": Gesture("button", "Reset", "epoch 0.0 of 20")}
+"""Where the exported site has another page."""
 
 KEEP_THE_DOWNLOAD = """URL.createObjectURL = (file) => {
   const reader = new FileReader();
@@ -27,7 +29,7 @@ class Gesture(NamedTuple):
 
 GESTURES = {
     "start": Gesture("link", "Test yourself", "Question 1"),
-    "lecture": Gesture("button", "Present", "Leave"),
+    "lecture": Gesture("button", "Present", "1 / "),
     "kl": Gesture("button", "Swap p and q", "q 0.50, 0.40, 0.10", charts=3),
     "elbo": Gesture("slider", "Mean μ of q", "ELBO −2.6933", charts=2, keys="ArrowRight"),
     "monte-carlo": Gesture("slider", "Mean μ of q", "ELBO −2.6933", charts=1, keys="ArrowRight"),
@@ -54,7 +56,7 @@ def test_no_page_is_left_out():
 
 @pytest.mark.parametrize("path", GESTURES)
 def test_a_page_draws_and_answers(window, server, path):
-    role, name, then, charts, keys = GESTURES[path]
+    role, name, then, charts, keys = (GESTURES | RECORDED if server.files else GESTURES)[path]
     log_so_far = len(server.log())
     window.open(f"{server.url}/{'static/files.txt' if server.files else '_stcore/health'}")
     window.evaluate("[localStorage.clear(), sessionStorage.clear()]")  # arrive as a new visitor

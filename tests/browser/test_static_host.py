@@ -239,6 +239,18 @@ def test_the_front_page_keeps_its_state_under_each_of_its_addresses(visit, stati
     assert len(page.workers) == 1
 
 
+def test_back_finds_the_place_in_the_lecture(visit):
+    page = visit("lecture")
+    figure = page.locator(".nested", has_text="A path with a fork at C")
+    figure.scroll_into_view_if_needed()
+    figure.locator('[data-node="C"]').wait_for()
+    figure.get_by_role("link", name="Open the full page").click()
+    expect(page.locator("h1")).to_have_text("Graph editor")
+    expect(page.locator("h1")).to_be_in_viewport()
+    page.go_back()
+    expect(figure).to_be_in_viewport()
+
+
 def export(folder, title):
     (folder / "course.toml").write_text(f'title = "{title}"\npages = ["graph", "practice"]')
     command = [sys.executable, "-m", "elbo_lab", "export", "site"]
