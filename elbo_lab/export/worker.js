@@ -142,3 +142,9 @@ addEventListener("message", ({ data }) => {
       .catch((error) => postMessage({ failed: String(error) }));
   }
 });
+
+// Pyodide does not always await its own downloads.
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  postMessage({ failed: String(event.reason) });
+});

@@ -84,7 +84,8 @@ def new_tab(browser, server):
     for context in contexts:
         context.close()
     assert not faults
-    assert "Traceback" not in server.log()[log_so_far:], server.log()[log_so_far:]
+    if not server.files:  # a file server logs one for each download that is broken off
+        assert "Traceback" not in server.log()[log_so_far:], server.log()[log_so_far:]
 
 
 @pytest.fixture
