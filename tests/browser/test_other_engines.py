@@ -9,9 +9,6 @@ from benchmarks.engines import ENGINES
 from elbo_lab.site import PAGES
 from tests.browser.editor_page import check_painted
 
-RECORDED = {"train": Gesture("button", "Reset", "epoch 0.0 of 20")}
-"""Where the exported site has another page."""
-
 KEEP_THE_DOWNLOAD = """URL.createObjectURL = (file) => {
   const reader = new FileReader();
   reader.onload = () => (window.saved = reader.result);
@@ -42,6 +39,8 @@ GESTURES = {
     "practice": Gesture("button", "No, d-connected", "There is an open path"),
     "sequences": Gesture("radio", "Five encoders", "Smoothing", charts=1),
 }
+RECORDED = {"train": Gesture("button", "Reset", "epoch 0.0 of 20")}
+"""Where the exported site has another page."""
 
 
 @pytest.fixture(scope="module", params=ENGINES)
