@@ -115,6 +115,21 @@ def test_a_page_shows_before_python_and_keeps_the_gestures_made_meanwhile(visit,
     expect(reading(page, "KL to prior")).to_have_text("4.8181")
 
 
+def test_a_view_does_not_wait_for_what_another_needs(visit, site):
+    site.held = "numpy"
+    page = visit(f"{site.url}/elbo/")
+    page.get_by_role("slider", name="Mean μ of q").press("Home")
+    frame.menu(page).get_by_text("Graph editor").click()
+    editor = EditorPage(page)
+    editor.type("A -> B")
+    assert editor.edges() == {("A", "B")}
+    expect(sign(page)).to_contain_text("Fetching")
+    site.released.set()
+    frame.menu(page).get_by_text("The ELBO").click()
+    expect(reading(page, "KL to prior")).to_have_text("4.8181")
+    assert not [path for path in site.asked if "seldom" in path]
+
+
 def test_every_figure_of_the_lecture_shows_before_python(visit, site):
     site.held = PYTHON
     page = visit(f"{site.url}/lecture/")
