@@ -45,6 +45,7 @@ function fetchNow(url) {
 function take(name, url) {
   const file = arrived.get(name) ?? fetchNow(url());
   arrived.delete(name);
+  asked.set(name, Promise.resolve());
   return file;
 }
 
