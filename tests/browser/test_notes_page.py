@@ -139,6 +139,12 @@ def test_a_clicker_steps_through_answers_lines_and_slides(visit, server, serious
     page.wait_for_url(f"{address}?slide=question")
     page.reload()
     expect(slide.get_by_role("heading")).to_have_text("Question")
+    feedback = slide.locator(".feedback")
+    expect(feedback).to_contain_text("Shaded nodes")
+    press("PageDown")
+    expect(feedback).to_contain_text("Answer. No.")
+    press("PageUp")
+    expect(feedback).to_contain_text("Shaded nodes")
     press("PageUp")
     expect(slide.get_by_role("heading")).to_have_text("Derivation")
     press("Escape")
@@ -168,6 +174,8 @@ def test_printing_wakes_every_figure_and_leaves_out_the_tools(visit):
     page.emulate_media(media="print")
     expect(page.get_by_role("button", name="Reset figure")).to_have_count(0)
     expect(frame.menu(page)).to_have_count(0)
+    for words in ("Next: Graph editor", "Licences", "Show the answer"):
+        expect(page.get_by_text(words).filter(visible=True)).to_have_count(0)
 
 
 def test_a_picture_shows_and_its_script_never_runs(visit):

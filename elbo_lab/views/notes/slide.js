@@ -51,10 +51,19 @@ function stepAnswer(slide, way) {
   return Boolean(figure);
 }
 
+/** A switch that its view has marked, such as the one for a question's answer.
+ * @param {HTMLElement} slide @param {number} way */
+function stepSwitch(slide, way) {
+  const box = slide.querySelector(".stepper input[role=switch]");
+  if (!(box instanceof HTMLInputElement) || box.checked === way > 0) return false;
+  box.click();
+  return true;
+}
+
 /** Take a step forward (1) or back (-1), and say whether there was one.
  * @param {HTMLElement} slide @param {number} way */
 export function step(slide, way) {
-  const kinds = [stepLines, scroll, stepSlider, stepAnswer];
+  const kinds = [stepLines, scroll, stepSlider, stepAnswer, stepSwitch];
   return (way > 0 ? kinds : kinds.reverse()).some((take) => take(slide, way));
 }
 

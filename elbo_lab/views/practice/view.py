@@ -13,6 +13,7 @@ from elbo_lab.ui.canvas.figure import DrawEdge, EraseEdge, PickNode
 from elbo_lab.ui.controls import Button, Switch
 from elbo_lab.ui.events import Event, Press, Set
 from elbo_lab.ui.form import read
+from elbo_lab.ui.nested import as_name
 from elbo_lab.ui.parts import Box, Html, Part, Text, aside, bar
 from elbo_lab.ui.view import File, Lane, Link, Scene, View, Visit
 from elbo_lab.views.practice import answering, drawing, feedback, progress, scoreboard, toolbar
@@ -51,6 +52,10 @@ class Practice(View):
 
     def proofread(self, link: Link) -> list[str]:
         return super().proofread(link) + link.strays(KEYS)
+
+    def names(self) -> set[str]:
+        """Not the keys that change with the question."""
+        return {name for name in super().names() if not name.endswith(as_name(self.place.name))}
 
     def _go_to(self, place: Place) -> None:
         has_result = toolbar.course_set(place) and not self.visit.figure
@@ -169,7 +174,7 @@ class Practice(View):
             Button("← Back", Press("back"), enabled=place != place.previous(), hands_on=True),
             Button("Next →", Press("next"), enabled=not self._is_stuck()),
             Switch(work.key("reveal"), "Show the answer", work.revealed, PEEKING),
-            style="middle",
+            style="middle stepper",
         )
         said = Box([verdict, *why], "stack feedback")
         tables = [Html(numbers.as_html(question))] if isinstance(question, FindPosterior) else []
