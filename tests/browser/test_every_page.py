@@ -258,6 +258,15 @@ def test_the_front_page_can_be_touched(visit):
     expect(page).to_have_url(re.compile(r"s1=-2\.5&s2=1\.\d+&given=Call"))
 
 
+def test_a_term_of_notes_leaves_the_front_pages_verdict_in_sight(visit, host, tmp_path):
+    weeks = [f"week{n}" for n in range(14)]
+    (tmp_path / "week.md").write_text("# A week")
+    notes = "".join(f'[[notes]]\nname = "{week}"\nfile = "week.md"\n' for week in weeks)
+    (tmp_path / "course.toml").write_text(f"pages = {['start', *weeks, 'graph']}\n{notes}")
+    with harness.serve_course(host, tmp_path / "course.toml") as server:
+        expect(visit(server.url).locator(".live .verdict")).to_be_in_viewport(ratio=1)
+
+
 def test_without_start_the_front_page_has_the_title_and_the_welcome(visit, host, tmp_path):
     text = 'title = "Week 3"\nwelcome = "Hello, class"\npages = ["practice", "graph"]'
     (tmp_path / "course.toml").write_text(text)

@@ -72,7 +72,8 @@ class Start(Form):
             inviting = Box([Text("For lecturers", "heading", "heading"), lecturers])
             parts += [row(*live), row(students, inviting)]
         else:
-            parts += [row(*live), students] if len(live) > 1 else [row(*live, students)]
+            beside = row(*live, students, style="beside")
+            parts += [row(*live), students] if len(live) > 1 else [beside]
         parts += [*ways.topics(), Box(reference, "reference")]
         if ours != course.Course():
             parts.append(Fold("For lecturers: make a site like this", [lecturers]))
