@@ -60,6 +60,8 @@ def _parse(path: Path) -> dict[str, Any]:
         cause = "its values are nested too deeply"
     except ValueError as error:
         cause = f"this is not valid TOML: {error}"
+        if "Unescaped" in cause:
+            cause += ". Text with backslashes goes between ''' and '''"
     raise CourseError(f"{path}: {cause}.")
 
 
@@ -85,6 +87,8 @@ def _describe(details: ErrorDetails) -> str:
         return f"{key}: there is no such key. {hint(str(place[-1]), known)}"
     if details["type"] == "list_type" and isinstance(details["input"], dict):
         return f"{key}: write [[{key}]] with two brackets, once for each entry."
+    if details["type"] == "list_type" and isinstance(details["input"], str):
+        return f'{key}: write a list, with each name in quotes: ["one", "two"].'
     if key == "limits":
         return "limits: write [limits], with one bracket, and its keys on the lines below."
     if details["type"] == "missing":

@@ -59,7 +59,7 @@ def names(parts: Iterable[Part]) -> Iterator[str]:
     """All that `hide` and `reveal` can name in a figure of these parts."""
     for part in parts:
         if not _left_out(part):
-            yield from _names(part)
+            yield from (name for name in _names(part) if "," not in name)  # it parts the names
             yield from names(getattr(part, "parts", ()))
 
 

@@ -121,7 +121,7 @@ def read_evidence(text: str, document: Document) -> dict[str, str]:
         node, index = _event(document, piece)
         if index is None:
             example = f"{as_typed(node)}={as_typed(document.states_of(node)[0])}"
-            raise GraphError(f"Say which state of {quote(node)} is observed, as in {example}.")
+            raise GraphError(f"Say which state of {quote(node)} you mean, as in {example}.")
         state = document.states_of(node)[index]
         if evidence.setdefault(node, state) != state:
             raise GraphError(f"{quote(node)} is observed in two different states.")

@@ -139,6 +139,10 @@ def test_only_pictures_that_the_notes_name_are_served(site):
         ("[x](/elbo?line=9&embed=true)", "from 1 to 6"),
         ("[x](/graph?g=A->B;B->A)", "In the graph: "),
         ("[x](/week9?slid=title)", "Did you mean slide?"),
+        ("[next](week10.md)", "week10.md is not among the course file's [[notes]]"),
+        ("[reading](papers/vae.pdf)", "vae.pdf is not served"),
+        ("[a site](www.example.org)", "by its https:// address"),
+        ("![](/practice?reveal=verdict)", "answer, asked, controls, next →, show the answer, text"),
         ("[next](/practise)", "Did you mean practice?"),
     ],
 )

@@ -112,6 +112,12 @@ def link(target: str, *, wiki: bool) -> Destination | None:
             return Destination(f"./{notes.name}{query}{anchor}", "", asked, notes, heading)
     if wiki or (name in (*PAGES, course.LECTURE.name) and name not in ours.pages):
         return None  # a private note, or a page that the course leaves out
+    if name.lower().endswith(".md"):
+        raise TargetError(f"{name} is not among the course file's [[notes]]. Add it there.")
+    if "." in name:
+        raise TargetError(
+            f"{name} is not served. Link to a file or a site by its https:// address."
+        )
     if name and name not in PAGES:
         known = [*PAGES, *(notes.name for notes in ours.notes)]
         raise TargetError(f"The link leads to no page “{name}”. {hint(name, known)}")
