@@ -22,6 +22,8 @@ def main(argv: list[str]) -> int:
     try:
         folder.check(options.folder)
         title = course.named(options.course).title
+        if course.path() is None:
+            _own_up_to_no_course(options.folder)
         proofs.check()
         files = site.build()
         folder.replace(options.folder, files)
@@ -37,6 +39,17 @@ def main(argv: list[str]) -> int:
     print(f"{title} is in {options.folder} ({size:.0f} MB). To see it at http://localhost:8000:\n")
     print(f"    python3 -m http.server -b localhost -d {shlex.quote(str(options.folder))}")
     return 0
+
+
+def _own_up_to_no_course(target: Path) -> None:
+    """From the wrong folder, our stock site would replace the lecturer's."""
+    meant = target.parent / course.DEFAULT_FILE
+    if meant.is_file():
+        raise ExportError(
+            f"There is no {course.DEFAULT_FILE} here. "
+            f"For the one beside {target}, add --course {shlex.quote(str(meant))}"
+        )
+    print("Exporting our own course. For yours, run this in its folder.", flush=True)
 
 
 def _point_out_pictures(files: Files) -> None:

@@ -22,5 +22,5 @@ def main(argv: list[str]) -> int:
     except OSError as error:
         parser.exit(1, f"elbo-lab new: {folder}: {error.strerror}.\n")
     print(f"Edit course.toml and lecture.md in {folder}. To see them:\n")
-    print(f"    elbo-lab --course {shlex.quote(str(folder / 'course.toml'))}")
+    print(f"    cd {shlex.quote(str(folder))}\n    elbo-lab")
     return 0

@@ -30,6 +30,12 @@ def named(file: str | None) -> Course:
     return current()
 
 
+def path() -> Path | None:
+    """The course file, if there is one."""
+    named = os.environ.get(VARIABLE)
+    return Path(named or DEFAULT_FILE) if named or DEFAULT_FILE.exists() else None
+
+
 def adopt(course: Course) -> None:
     """An exported site has its course ready read."""
     global _adopted
@@ -42,14 +48,13 @@ def current() -> Course:
     """The course that this server shows. A mistake in its file ends the program, with a message."""
     if _adopted:
         return _adopted
-    named = os.environ.get(VARIABLE)
-    if not named and not DEFAULT_FILE.exists():
+    if (found := path()) is None:
         return Course()
 
     from elbo_lab.course import file  # only now: trying a course out loads both cores
 
     try:
-        return file.read(Path(named or DEFAULT_FILE))
+        return file.read(found)
     except file.CourseError as error:
         raise SystemExit(str(error)) from None
 

@@ -259,6 +259,17 @@ def test_a_link_to_the_folder_stays_a_link_and_one_within_it_is_refused(earlier,
     assert "holds slides" in export(link)[1]
 
 
+def test_from_the_wrong_folder_our_course_does_not_replace_the_lecturers(
+    earlier, export, monkeypatch
+):
+    (earlier.parent / "course.toml").write_text('title = "Mine"')
+    before = cache.read(earlier)
+    monkeypatch.chdir(earlier.parent.parent)
+    status, said = export(earlier)
+    assert status == 1 and f"--course {earlier.parent / 'course.toml'}" in said
+    assert cache.read(earlier) == before
+
+
 def test_a_full_disk_is_named_while_the_site_is_built(earlier, export, monkeypatch):
     monkeypatch.setattr(site, "build", raising(FULL))
     status, said = export(earlier)
