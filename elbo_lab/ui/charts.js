@@ -9,7 +9,9 @@ import { Popover } from "./parts.js";
 /** @type {Promise<any>} */
 const library = new Promise((resolve, reject) => {
   const src = new URL("../plotly.js", import.meta.url).href;
-  const onload = () => resolve(Reflect.get(window, "Plotly"));
+  // Plotly measures its text once, so the page's font has to be there, Greek and all.
+  const font = document.fonts.load(`1em ${getComputedStyle(document.body).fontFamily}`, "aμ").catch(() => {});
+  const onload = () => font.then(() => resolve(Reflect.get(window, "Plotly")));
   document.head.append(html("script", { src, onload, onerror: reject }));
 });
 

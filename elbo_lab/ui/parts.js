@@ -146,13 +146,14 @@ export class PageLink {
 
   /** @param {MouseEvent} event */
   follow(event) {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.ctrlKey || event.metaKey || event.shiftKey || this.element.target) return;
     event.preventDefault();
     go(this.element.href);
   }
 
   /** @param {Py.ui.PageLink} part */
-  show({ address, label, note, style }) {
+  show({ address, label, note, style, new_tab }) {
+    set(this.element, "target", new_tab ? "_blank" : null);
     set(this.element, "href", resolve(address).href);
     set(this.element, "class", `page-link ${style}`);
     write(this.label, label);

@@ -77,6 +77,7 @@ class PageLink(Part):
     label: str
     note: str = ""
     style: str = ""
+    new_tab: bool = False
 
 
 def stack(*parts: Part, key: str = "") -> Box:

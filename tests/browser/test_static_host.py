@@ -104,7 +104,7 @@ def test_a_page_shows_before_python_and_keeps_the_gestures_made_meanwhile(visit,
     assert editor.edges() == LECTURE
     editor.node("D").click()
     editor.box.press("Control+End")
-    page.keyboard.type("F -> X\n")
+    page.keyboard.type("; F -> X\n")
     site.released.set()
     editor.expect_role("D", "given")
     expect(editor.edge("F", "X")).to_be_attached()

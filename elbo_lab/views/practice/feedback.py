@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
-from urllib.parse import urljoin
 
 from elbo_lab.practice.sets import AnyQuestion, working
 from elbo_lab.ui import graph_link, links
 from elbo_lab.ui.controls import Choice
-from elbo_lab.ui.parts import Html, Part, Text
+from elbo_lab.ui.parts import Html, Part, Text, bar
 from elbo_lab.ui.prose import Prose
 from elbo_lab.views.practice.work import Work
 from graphs.exercises import Exercise, FindPosterior, IsSeparated, Reason
@@ -45,15 +44,12 @@ def explain(reasons: Sequence[Reason], work: Work) -> tuple[Sequence[Part], Sequ
     return [paths], [reasons[traced]]
 
 
-def editor_link(exercise: Exercise, reason: Reason, site: str) -> list[Part]:
+def editor_link(exercise: Exercise, reason: Reason) -> list[Part]:
     """In a tab of its own, so that the question and its feedback stay in sight."""
     query = graph_link.write(replace(exercise.document, question=reason.question))
     if isinstance(exercise, FindPosterior):
         query |= {"show": "tables", "query": min(exercise.question.a)}
     if graph_link.encode_if_short(query) is None:
         return []
-    anchor = '<a class="page-link framed" target="_blank" href="{}"><b>{}</b></a>'
-    return [
-        Html(anchor.format(escape(urljoin(site, link.address)), link.label), "line")
-        for link in links.to_page("graph", "Open this case in the graph editor ↗", query)
-    ]
+    ways = links.to_page("graph", "Open this case in the graph editor ↗", query, style="framed")
+    return [bar(replace(link, new_tab=True)) for link in ways]

@@ -169,7 +169,7 @@ class Practice(View):
         verdict, reasons = feedback.verdict(question, work)
         why, drawn = feedback.explain(reasons, work)
         if drawn and isinstance(question, Exercise):
-            why = [*why, *feedback.editor_link(question, drawn[0], self.visit.site)]
+            why = [*why, *feedback.editor_link(question, drawn[0])]
         steps = bar(
             Button("← Back", Press("back"), enabled=place != place.previous(), hands_on=True),
             Button("Next →", Press("next"), enabled=not self._is_stuck()),
