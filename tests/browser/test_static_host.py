@@ -110,7 +110,7 @@ def test_a_page_shows_before_python_and_keeps_the_gestures_made_meanwhile(visit,
     expect(editor.edge("F", "X")).to_be_attached()
     expect(sign(page)).to_be_hidden()
     page.get_by_role("button", name="Undo").click(click_count=2)
-    assert editor.edges() == LECTURE and "given" not in editor.roles().values()
+    assert editor.edges() == LECTURE and editor.roles()["D"] == "none"
     frame.menu(page).get_by_text("The ELBO").click()
     expect(reading(page, "KL to prior")).to_have_text("4.8181")
 
