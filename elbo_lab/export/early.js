@@ -8,6 +8,10 @@
   const linked = [...query.keys()].some((key) => !key.startsWith("embed"));
   classList.toggle("linked", linked);
 
+  // If the first <base> has an address, Plotly ties its hatching and clipping to the page's, and
+  // loses them when that changes. The browser itself skips one that has none.
+  document.head.prepend(document.createElement("base"));
+
   // A browser may have kept this page from an earlier export, whose files have gone with it.
   const renew = async () => {
     const response = await fetch(location.href, { cache: "reload" }).catch(() => null);
