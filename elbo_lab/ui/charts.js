@@ -40,7 +40,7 @@ function template(element) {
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
       // Room for a row of legend and for most ticks. A chart that needs more is drawn twice.
-      margin: { l: 54, r: 18, t: 42, b: 46 },
+      margin: { l: 54, r: 18, t: 42, b: 47 },
       xaxis: axis,
       yaxis: axis,
       legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },

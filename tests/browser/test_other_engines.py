@@ -88,3 +88,14 @@ def test_the_editor_paints_a_png_that_opens_again(window, server):
     window.click("button", "Share")
     window.click("button", "PNG")
     check_painted(base64.b64decode(window.until("window.saved").partition(",")[2]))
+
+
+def test_the_menu_leads_on_from_page_to_page_and_back(window, server):
+    window.open(f"{server.url}/")
+    for title in "Graph editor", "Practice", "The lecture":
+        window.settle()
+        window.click("link", title)
+    window.until("text().includes('Someone sits down')")
+    assert window.evaluate("location.href") == server.page("lecture")
+    window.evaluate("history.back()")
+    window.until("text().includes('Question 1')")

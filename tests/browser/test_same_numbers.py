@@ -13,6 +13,7 @@ from elbo_lab.export.recording import figures
 from elbo_lab.practice.place import read_link
 from elbo_lab.practice.sets import KINDS, LEVELS, MAX_SEED
 from elbo_lab.ui import channel
+from elbo_lab.ui.view import Link
 from elbo_lab.views.graph import kinds
 from elbo_lab.views.practice.work import Work
 
@@ -123,3 +124,8 @@ def test_practice_questions_with_their_answers(page):
         key = Work(question=read_link(dict(parse_qsl(link)))[0].name).key("reveal")
         found += differences(page, "practice", link, {"type": "Set", "key": key, "value": "true"})
     assert found == []
+
+
+def test_a_difference_is_noticed(page, monkeypatch):
+    monkeypatch.setattr(channel, "Link", lambda _: Link("mu=0.5001"))  # here, and not in the page
+    assert differences(page, "elbo", "mu=0.5")
