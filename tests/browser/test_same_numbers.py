@@ -1,6 +1,7 @@
 """A link gives the same scene in the browser's Python, which has 32 bits and its own NumPy."""
 
 import json
+import math
 import secrets
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
@@ -50,6 +51,12 @@ def facts(value, path="", drawn=False):
         yield path, value
 
 
+def agree(one, other):
+    if isinstance(one, float) and isinstance(other, float):
+        return math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-9)
+    return one == other
+
+
 def differences(page, name, link, *events):
     """The view opens as it would at a gesture: from its link, with any film at its end."""
     request = {"tab": "a" * 32, "seat": secrets.token_hex(16), "site": "", "kept": ["", ""]}
@@ -63,8 +70,7 @@ def differences(page, name, link, *events):
     return [
         f"/{name}?{link} has {app.get(path)!r} and {site.get(path)!r} at {path}"
         for path in app | site
-        if app.get(path) != site.get(path)
-        and app.get(path) != pytest.approx(site.get(path), rel=1e-6, abs=1e-9)
+        if not agree(app.get(path), site.get(path))
     ][:3]
 
 
