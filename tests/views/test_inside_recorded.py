@@ -94,6 +94,10 @@ def test_it_says_that_it_is_recorded_and_offers_only_what_works(files):
     assert not tab.open("noise=99").send(Press("noise")).notices and tab.link == {}
 
 
+def test_a_figure_says_so_too(files):
+    assert "are recorded" in Tab(RecordedInside, figure={"name": "one"}).text
+
+
 def test_what_was_not_recorded_is_named_and_left_to_the_live_server(files):
     tab = Tab(RecordedInside, f"image=5000&drawing={BAR[::-1].replace('f', '1')}&noise=100&run=x")
     assert [notice.split(" was not")[0] for notice in tab.notices] == [

@@ -1,13 +1,13 @@
 """Inside the VAE on a static site. The decoder runs here, and the rest is recording.py's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from elbo_lab.ui import recordings
 from elbo_lab.ui.controls import Download, Input
 from elbo_lab.ui.events import Event, Press
 from elbo_lab.ui.parts import Part
-from elbo_lab.ui.view import File
+from elbo_lab.ui.view import File, Scene
 from elbo_lab.views.inside.findings import Findings
 from elbo_lab.views.inside.inputs import AXES, DRAWING, IMAGE, NOISE, RUN, SECTION, TO, UNCHOSEN
 from elbo_lab.views.inside.page import BUNDLED, OWN, TITLES, Opened, Page
@@ -84,6 +84,13 @@ class RecordedInside(Page[RecordedSpecimen]):
         what = f"Recorded for these {len(run.offered)} {run.noun}s. Others need a live server."
         notebook = [Download("notebook", "Download notebook")] if run.has_notebook else []
         return [recordings.note(what, self.name, link), *notebook]
+
+    def scene(self) -> Scene:
+        scene = super().scene()
+        if not self.visit.figure:
+            return scene
+        said = recordings.note("The encoder’s answers are recorded.", self.name, scene.link)
+        return replace(scene, parts=[*scene.parts, said])
 
     def file(self, key: str) -> File:
         notebook = recordings.load(f"inside/{self.open().run.key}/notebook")
