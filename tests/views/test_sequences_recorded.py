@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from elbo_lab.ui import prose, recordings
+from elbo_lab.ui.nested import Trim
 from elbo_lab.views.sequences import recording
 from elbo_lab.views.sequences.recorded import RecordedSequences
 from elbo_lab.views.sequences.view import Sequences
@@ -71,6 +72,12 @@ def test_the_buttons_replay_a_run():
     assert step(tab.set("Section", "Five encoders")) == 5
     assert step(tab.press("Start").finish()) == 7
     assert [step(tab.press(label)) for label in ("Step", "Step", "Reset")] == [0, 1, 0]
+
+
+def test_a_figure_waits_at_the_start():
+    tab = Tab(RecordedSequences, ENCODERS, figure=Trim("one"))
+    assert step(tab) == 0 and "Ready: press Start" in tab.text
+    assert step(tab.press("Start").finish()) == 7
 
 
 def test_another_model_shows_what_is_exact_and_leads_to_the_nearest_recording():

@@ -96,7 +96,8 @@ class RecordedSequences(Lesson):
         return next((each for each in recordings.load(INDEX) if each.model == model), None)
 
     def _place(self, replay: Replay) -> int:
-        return self._places.get(replay, replay.last)
+        """The page opens on the trained run. A figure, as when it is live, waits for Start."""
+        return self._places.get(replay, 0 if self.visit.figure else replay.last)
 
     def _at(self, replay: Replay) -> tuple[Frame, list[Part], list[Part]]:
         """Where it stands: its frame, its controls and a remark."""
@@ -107,8 +108,9 @@ class RecordedSequences(Lesson):
             Button("Step", Press("step")),
             Button("Reset", Press("reset"), enabled=place > 0, hands_on=True),
         )
-        at_rest = "Recorded: Start replays it" if place == replay.last else "Paused"
-        controls = [buttons, Text("Replaying" if playing else at_rest, "caption", "status")]
+        ends = {0: "Ready: press Start", replay.last: "Finished: Start replays it"}
+        status = "Replaying" if playing else ends.get(place, "Paused")
+        controls = [buttons, Text(status, "caption", "status")]
         return recordings.load(f"{replay.name}/{place}"), controls, [self._note(RECORDED)]
 
     def _note(self, what: str) -> Part:
