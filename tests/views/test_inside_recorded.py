@@ -98,6 +98,16 @@ def test_a_figure_says_so_too(files):
     assert "are recorded" in Tab(RecordedInside, figure={"name": "one"}).text
 
 
+def test_it_suggests_no_training_and_offers_no_menu_of_one(files, monkeypatch):
+    tab = Tab(RecordedInside, "view=dimensions")
+    assert "Things to try" in tab.text and "Train " not in tab.text
+    assert tab.labelled("Run").titles == ["Bundled run", *RUNS]
+    alone = {"bundled": recordings.load("inside/runs")["bundled"]}
+    monkeypatch.setitem(files, "inside/runs", pickle.dumps(alone))
+    recordings.load.cache_clear()
+    assert not Tab(RecordedInside, "view=dimensions").parts("Select")
+
+
 def test_what_was_not_recorded_is_named_and_left_to_the_live_server(files):
     tab = Tab(RecordedInside, f"image=5000&drawing={BAR[::-1].replace('f', '1')}&noise=100&run=x")
     assert [notice.split(" was not")[0] for notice in tab.notices] == [

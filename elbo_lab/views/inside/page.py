@@ -124,10 +124,13 @@ class Page(Form, Generic[Run]):
         runs = Select(
             RUN.key, RUN.label, opened.name, [*titles], [*titles.values()], labelled=False
         )
-        menu = bar(Text(_describe(run), "caption"), *opened.buttons, runs, style="middle")
+        choice = [runs] if run.live or len(titles) > 1 else []
+        menu = bar(
+            Text(_describe(run), "caption"), *opened.buttons, *choice, links.SHARE, style="middle"
+        )
         about = [text("bundled", command=BUNDLED_COMMAND)] if opened.name == BUNDLED else []
         parts = [
-            aside(bar(self.control(SECTION), bar(menu, links.SHARE), style="middle apart")),
+            aside(bar(self.control(SECTION), menu, style="middle apart")),
             *(Text(warning, "warning", "alert") for warning in opened.warnings),
             Box(section, key=self[SECTION]),
             aside(bar(*self.ways_on(run, asked), style="middle")),

@@ -57,7 +57,8 @@ def dimensions(form: Form, run: Specimen) -> list[Part]:
         stack(strips, Box([text("sweeps", noun=run.noun, which=some)], "caption")),
         widths=(2, 3),
     )
-    return [picker, columns, aside(text("try dimensions"))]
+    suggestions = text("try dimensions") if run.live else text("try reading rows", noun=run.noun)
+    return [picker, columns, aside(suggestions)]
 
 
 def _kl_chart(run: Specimen, own: list[float]) -> Part:

@@ -22,7 +22,7 @@ def show(lesson: Lesson) -> list[Part]:
         *_picture(q, lesson[shared.SAMPLES], lesson[shared.SEED], lesson[BY_STD]),
         lesson.control(BY_STD),
         shared.PROSE.notes("gradients notes"),
-        *links.to_page("train", "That is every part of a VAE. Now train a real one →"),
+        *links.to_page("train", "That is every part of a VAE. Now watch a real one learn →"),
     ]
 
 

@@ -52,7 +52,7 @@ def below(
     """All that stands beneath the board, with the page's own parts in its two columns."""
     home = [
         Text("Take it home", "heading", "heading"),
-        Text("The settings above as a notebook of plain PyTorch, for you to change.", "caption"),
+        Text("The chosen settings as a notebook of plain PyTorch, for you to change.", "caption"),
         Download("notebook", "Download notebook"),
     ]
     home = home if notebook else []
