@@ -4,6 +4,7 @@
 import { go, resolve } from "./address.js";
 import { html, set, whenChanged, write } from "./dom.js";
 import { Stage } from "./stage.js";
+import { keepHeight, keptHeight } from "./storage.js";
 
 // The page may scroll within an element, which a root margin does not reach. Both would add up.
 const NEAR = {
@@ -11,6 +12,11 @@ const NEAR = {
 };
 
 /** @type {WeakMap<Element, Nested>} */ const drawers = new WeakMap();
+
+/** What has been scrolled, around an element. @param {Element | null} element @returns {Element | null} */
+function scroller(element) {
+  return !element || element.scrollTop ? element : scroller(element.parentElement);
+}
 
 /** The nested views in an element. @param {Element} element */
 export function nestedIn(element) {
@@ -45,11 +51,15 @@ export class Nested {
     if (!awake) this.settle();
   }
 
-  /** Give up the room that was kept, unless that would move text which is being read. */
+  /** Give up the room that was kept. The first text in sight, above the view or below it, stays still. */
   settle() {
-    const { bottom } = this.element.getBoundingClientRect();
-    const inSight = bottom > 0 && bottom < innerHeight;
-    if (this.stage?.parts.length && !(inSight && this.part?.figure)) this.room.style.minHeight = "0";
+    const { element, room, part } = this;
+    if (!part || !this.stage?.parts.length) return;
+    const before = element.getBoundingClientRect();
+    room.style.minHeight = "0";
+    if (part.figure && room.offsetHeight) keepHeight(part.figure.name, room.offsetHeight);
+    const moved = Math.round(element.getBoundingClientRect().bottom - before.bottom);
+    if (before.top <= -1) scroller(element)?.scrollBy(0, moved);
   }
 
   /** Open the view afresh, in the room that it had. */
@@ -94,6 +104,7 @@ export class Nested {
     this.part = part;
     this.room.style.setProperty("--kept", `${part.height}px`);
     if (this.stage) this.open();
+    else if (part.figure) this.room.style.minHeight = keptHeight(part.figure.name);
     if (!part.figure) return;
     const asks = part.figure.reveal.length > 0;
     this.caption.innerHTML = part.caption;

@@ -47,6 +47,16 @@ export function canKeep(name) {
   return put("localStorage", "elbo-lab.probe", "") && !unstored.has(`localStorage elbo-lab.${name}`);
 }
 
+/** So that Back and a reload find the same place in the notes. @param {string} figure @param {number} height */
+export function keepHeight(figure, height) {
+  put("sessionStorage", `elbo-lab height ${innerWidth} ${figure}`, `${height}px`);
+}
+
+/** @param {string} figure */
+export function keptHeight(figure) {
+  return get("sessionStorage", `elbo-lab height ${innerWidth} ${figure}`);
+}
+
 export function secret() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -108,6 +108,31 @@ def test_the_text_stays_still_while_figures_wake(visit):
     assert text.bounding_box()["y"] == pytest.approx(before, abs=1)
 
 
+@pytest.mark.parametrize("top", [20, -200])
+def test_a_figure_in_sight_gives_up_its_spare_room_and_the_first_text_stays(visit, top):
+    page = visit("week9")
+    page.set_viewport_size({"width": 600, "height": 1000})
+    page.reload()
+    page.locator('[data-node="C"]').first.wait_for()
+    harness.settle(page)
+    page.add_style_tag(content="* { scroll-padding: 0 !important; overflow-anchor: none }")
+    figure = page.locator(".nested", has_text="Again").nth(8)
+    first_text = figure.locator(f"xpath={'preceding' if top > 0 else 'following'}::p[1]")
+    before, room = figure.evaluate(
+        """(figure, [text, top]) => {
+          figure.style.scrollMarginTop = `${top}px`;
+          figure.scrollIntoView();
+          return [text.getBoundingClientRect().top, figure.offsetHeight];
+        }""",
+        [first_text.element_handle(), top],
+    )
+    figure.locator('[data-node="X"]').wait_for()
+    harness.settle(page)
+    assert figure.bounding_box()["height"] < room - 50
+    # Scrolling goes by whole pixels, so each figure that woke above may leave half of one.
+    assert first_text.bounding_box()["y"] == pytest.approx(before, abs=3)
+
+
 def test_a_clicker_steps_through_answers_lines_and_slides(visit, server, serious_findings):
     page, address = visit("week9"), server.page("week9")
     slide, press = page.locator(".slide[data-current]"), page.keyboard.press

@@ -266,6 +266,23 @@ def test_back_finds_the_place_in_the_lecture(visit):
     expect(figure).to_be_in_viewport()
 
 
+def test_back_and_reload_find_the_place_below_figures_that_took_their_own_height(visit):
+    page = visit("lecture")
+    page.set_viewport_size({"width": 390, "height": 844})
+    for figure in page.locator(".nested").all()[:3]:
+        figure.scroll_into_view_if_needed()
+        figure.locator(".picker").wait_for()
+    link = figure.get_by_role("link", name="Open the full page")
+    link.evaluate("e => e.scrollIntoView({block: 'center'})")
+    before = link.bounding_box()["y"]
+    link.click()
+    expect(page.locator("h1")).to_have_text("Inside the VAE")
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        figure.locator(".picker").wait_for()
+        assert link.bounding_box()["y"] == pytest.approx(before, abs=2)
+
+
 def export(folder, title):
     (folder / "course.toml").write_text(f'title = "{title}"\npages = ["graph", "practice"]')
     command = [sys.executable, "-m", "elbo_lab", "export", "site"]
