@@ -190,3 +190,13 @@ def test_on_a_phone_only_the_training_curves_have_zoom_buttons(visit):
     expect(page.locator("[data-key=curves] .modebar-btn")).to_have_count(3)
     expect(page.locator("[data-key=latent_map] .main-svg").first).to_be_attached()
     expect(page.locator(".modebar-btn")).to_have_count(3)
+
+
+def test_a_tapped_node_gets_no_keyboard_outline_until_a_key_is_pressed(visit):
+    page = visit("graph", viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+    node = EditorPage(page).node("H")
+    node.tap()
+    expect(node).to_have_attribute("data-role", "given")
+    assert node.evaluate("e => getComputedStyle(e).outlineStyle") == "none"
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".node:focus")).to_have_css("outline-style", "solid")
