@@ -364,7 +364,7 @@ def real(tmp_path_factory):
 
 def test_the_site_holds_nothing_that_the_course_does_not_show(real):
     place, files, _ = real
-    paths = [str(each).encode() for each in (place, ROOT, sys.prefix)]
+    paths = [f"{each}{os.sep}".encode() for each in (place, ROOT, sys.prefix)]
     found = [(n, word) for n, f in unpacked(files) for word in (b"UNSHOWN", *paths) if word in f]
     assert found == []
     assert {file for name, file in files.items() if "/pictures/" in name} == {b"shown", b"icon"}

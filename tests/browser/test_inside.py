@@ -65,6 +65,7 @@ def test_quick_gestures_all_count_and_back_finds_them(visit, bundled, latency):
     expect(page).to_have_url(re.compile("image=18&noise=3"))
     page.get_by_role("link", name="KL divergence").click()
     expect(page.get_by_role("button", name="Random")).to_have_count(0)
+    expect(page).to_have_url(re.compile("/kl$"))  # Streamlit clears the page before it writes that
     page.go_back()
     expect_evidence(page, bundled.model, bundled.dataset.test_split.tensor([18]))
     assert in_link(page, "noise") == "3"
