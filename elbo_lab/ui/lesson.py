@@ -25,9 +25,10 @@ class Lesson(Form):
     lane = Lane.DRAWING
 
     def __init_subclass__(cls) -> None:
-        titles = tuple(cls.sections)
-        cls.section = Choice(cls.section_key, "Section", titles[0], titles, labelled=False)
-        cls.inputs = (cls.section, *cls.inputs)
+        if "sections" in vars(cls):  # or else it has inherited this input too
+            titles = tuple(cls.sections)
+            cls.section = Choice(cls.section_key, "Section", titles[0], titles, labelled=False)
+            cls.inputs = (cls.section, *cls.inputs)
         seeds = (each for each in cls.inputs if isinstance(each, Seed))
         cls.actions = {**cls.actions, **{s.key: partial(_next_seed, s) for s in seeds}}
 

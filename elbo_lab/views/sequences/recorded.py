@@ -7,10 +7,10 @@ from elbo_lab.runs.job import Frame
 from elbo_lab.ui import recordings
 from elbo_lab.ui.controls import Button
 from elbo_lab.ui.events import Event, Press, Tick
-from elbo_lab.ui.lesson import Lesson
 from elbo_lab.ui.parts import Fold, Part, Text, bar
 from elbo_lab.ui.view import Poll, Scene, Visit
-from elbo_lab.views.sequences import encoders, pendulum, unrolled
+from elbo_lab.views.sequences import encoders, pendulum
+from elbo_lab.views.sequences.page import Page
 from vae_core.sequences.linear_gaussian import LinearChain
 
 INDEX = "sequences/index"
@@ -28,17 +28,9 @@ class Replay:
     last: int
 
 
-class RecordedSequences(Lesson):
+class RecordedSequences(Page):
     name = "sequences"
-    section_key = "sequences_view"
-    sections = {
-        "The graph": unrolled.show,
-        "Five encoders": lambda view: view.five_encoders(),
-        "Pendulum": lambda view: view.pendulum(),
-    }
-    inputs = (*unrolled.INPUTS, *encoders.SLIDERS, encoders.SEED, pendulum.FILM)
     actions = {"recorded model": lambda view: view.go_to_nearest_model()}
-    pure = False
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)

@@ -6,25 +6,17 @@ from elbo_lab.runs.desk import Desk, service, status
 from elbo_lab.runs.job import Recipe
 from elbo_lab.ui.changes import Sketch
 from elbo_lab.ui.events import Event, Press, Tick
-from elbo_lab.ui.lesson import Lesson
 from elbo_lab.ui.parts import Part, Text
 from elbo_lab.ui.view import Lane, Link, Scene, Visit
-from elbo_lab.views.sequences import encoders, pendulum, unrolled
+from elbo_lab.views.sequences import encoders, pendulum
+from elbo_lab.views.sequences.page import Page
 
 SLOTS = {"Five encoders": "encoders", "Pendulum": "pendulum"}
 CLEARED = "A new model needs new encoders. Press Start to train them."
 
 
-class Sequences(Lesson):
+class Sequences(Page):
     name = "sequences"
-    section_key = "sequences_view"
-    sections = {
-        "The graph": unrolled.show,
-        "Five encoders": lambda view: view.five_encoders(),
-        "Pendulum": lambda view: view.pendulum(),
-    }
-    inputs = (*unrolled.INPUTS, *encoders.SLIDERS, encoders.SEED, pendulum.FILM)
-    pure = False
     lane = Lane.WAITING
 
     def __init__(self, visit: Visit) -> None:
