@@ -26,16 +26,22 @@ EARLY = Path(__file__).with_name("early.js").read_text("utf-8")
 
 def all_pages(scripts: Sequence[str], plan: Json, version: str) -> Files:
     """Page NAME is NAME/index.html, and the first one is the site's own index.html too."""
-    pages = Files()
-    for entry in menu.entries().values():
-        fields = _fields(entry, scripts, plan, version)
+    pages, entries = Files(), menu.entries()
+    for entry in entries.values():
+        fields = _fields(entry, entries, scripts, plan, version)
         pages[f"{entry.name}/index.html"] = TEMPLATE.substitute(fields, base="../").encode()
         pages.setdefault("index.html", TEMPLATE.substitute(fields, base="./").encode())
     return pages
 
 
-def _fields(entry: menu.Entry, scripts: Sequence[str], plan: Json, version: str) -> dict[str, str]:
-    entries, assets = menu.entries(), f"static/{version}"
+def _fields(
+    entry: menu.Entry,
+    entries: Mapping[str, menu.Entry],
+    scripts: Sequence[str],
+    plan: Json,
+    version: str,
+) -> dict[str, str]:
+    assets = f"static/{version}"
     scene = _first_scene(entry.view)
     scenes = [[[entry.view, "", ""], scene]]
     for each in _within(scene["parts"]):
