@@ -3,7 +3,8 @@
 
 {
   const query = new URLSearchParams(location.search);
-  const { classList } = document.documentElement;
+  const { classList, dataset } = document.documentElement;
+  dataset.path = location.pathname; // Back or Forward may change it before page.js has come
   classList.toggle("embedded", query.get("embed") === "true");
   const linked = [...query.keys()].some((key) => !key.startsWith("embed"));
   classList.toggle("linked", linked);

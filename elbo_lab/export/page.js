@@ -5,7 +5,7 @@ import { go } from "../ui/address.js";
 import { mount } from "../ui/stage.js";
 import { firstScenes, letPythonStart, SITE, VERSION } from "./host.js";
 
-let shown = location.pathname;
+let shown = document.documentElement.dataset.path ?? "";
 /** How far each page was scrolled when it was left. @type {Map<string, number>} */
 const scrolled = new Map();
 
@@ -25,7 +25,7 @@ async function open() {
   letPythonStart();
 }
 
-/** @param {Event} event Only Back and Forward make one that is trusted. */
+/** @param {{isTrusted: boolean}} event Only Back and Forward make one that is trusted. */
 async function turn({ isTrusted }) {
   const path = location.pathname;
   if (path === shown) return;
@@ -57,4 +57,5 @@ addEventListener("click", (event) => {
   event.preventDefault();
   if (link.search || link.pathname !== location.pathname) go(link.href);
 });
-open();
+if (location.pathname === shown) open();
+else turn({ isTrusted: true });

@@ -254,6 +254,21 @@ def test_the_front_page_keeps_its_state_under_each_of_its_addresses(visit, stati
     assert len(page.workers) == 1
 
 
+def test_back_is_followed_though_pressed_before_the_scripts_have_come(visit):
+    page, held = visit("graph?g=A->B&given=A"), []
+    frame.menu(page).get_by_text("Practice").click()
+    expect(page.locator(".asked")).to_be_visible()
+    page.route("**/export/page.js", lambda route: held.append(route))
+    with page.expect_request("**/export/page.js"):
+        page.reload(wait_until="commit")
+    expect(page.locator("#scenes")).to_be_attached()
+    page.evaluate("history.back()")
+    page.wait_for_function("location.pathname.endsWith('/graph/')")
+    held[0].continue_()
+    expect(page.locator("h1")).to_have_text("Graph editor")
+    EditorPage(page).expect_role("A", "given")
+
+
 def test_back_finds_the_place_in_the_lecture(visit):
     page = visit("lecture")
     figure = page.locator(".nested", has_text="A path with a fork at C")
