@@ -55,6 +55,7 @@ export class Stage {
 
   /** @param {string} query */
   arrive(query) {
+    this.written = query;
     this.channel.wake(true);
     this.channel.send({ type: "Arrive", query });
   }

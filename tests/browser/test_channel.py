@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from benchmarks import harness
 from elbo_lab.shell import assets, relay
+from tests.browser.editor_page import EditorPage
 from tests.browser.network import Line, hold
 
 
@@ -60,6 +61,20 @@ def test_a_change_still_on_its_way_is_there_after_back(visit):
     page.go_back()
     expect(seed(page)).to_have_value("1")
     expect(page).to_have_url(re.compile(r"monte-carlo/?\?mc_seed=1$"))
+
+
+def test_forward_counts_though_back_has_not_been_answered(visit):
+    editor = EditorPage(visit("graph?g=A->B"))
+    page = editor.page
+    editor.node("A").click()
+    expect(page).to_have_url(re.compile("given=A"))
+    harness.settle(page)
+    line = hold(page)
+    page.go_back()
+    line.wait()
+    page.go_forward()
+    line.release()
+    assert editor.roles()["A"] == "given" and "given=A" in page.url
 
 
 def test_a_number_that_cannot_be_used_is_refused_and_put_back(visit):
