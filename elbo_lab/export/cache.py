@@ -15,6 +15,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from elbo_lab.hosting.files import within
+
 VARIABLE = "ELBO_LAB_CACHE"
 MOST_BYTES = 300_000_000
 _DIGEST = "[0-9a-f]" * 12
@@ -35,8 +37,7 @@ def digest(files: Mapping[str, bytes]) -> str:
 
 
 def read(folder: Path, patterns: Iterable[str] = ("**/*",)) -> Files:
-    found = (file for pattern in patterns for file in folder.glob(pattern) if file.is_file())
-    return dict(sorted((each.relative_to(folder).as_posix(), each.read_bytes()) for each in found))
+    return {name: content() for name, content in sorted(within(folder, *patterns).items())}
 
 
 def write(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -24,22 +24,18 @@ TEMPLATE = Template(Path(__file__).with_name("page.html").read_text("utf-8"))
 EARLY = Path(__file__).with_name("early.js").read_text("utf-8")
 
 
-def all_pages(scripts: Sequence[str], plan: Json, version: str) -> Files:
+def all_pages(plan: Json, version: str) -> Files:
     """Page NAME is NAME/index.html, and the first one is the site's own index.html too."""
     pages, entries = Files(), menu.entries()
     for entry in entries.values():
-        fields = _fields(entry, entries, scripts, plan, version)
+        fields = _fields(entry, entries, plan, version)
         pages[f"{entry.name}/index.html"] = TEMPLATE.substitute(fields, base="../").encode()
         pages.setdefault("index.html", TEMPLATE.substitute(fields, base="./").encode())
     return pages
 
 
 def _fields(
-    entry: menu.Entry,
-    entries: Mapping[str, menu.Entry],
-    scripts: Sequence[str],
-    plan: Json,
-    version: str,
+    entry: menu.Entry, entries: Mapping[str, menu.Entry], plan: Json, version: str
 ) -> dict[str, str]:
     assets = f"static/{version}"
     scene = _first_scene(entry.view)
@@ -48,8 +44,7 @@ def _fields(
         if each["part"] == "ui/nested:Nested":
             key = [each["view"], each["figure"]["name"], each["query"]]
             scenes.append([key, _first_scene(each["view"], each["query"], each["figure"])])
-    own = f"views/{entry.view.partition('.')[0].replace('-', '_')}/"
-    needed = [name for name in scripts if name.startswith(("ui/", own, "export/host"))]
+    needed = [*files.scripts(entry.view), "export/host.js"]
     preloads = [f'<link rel="modulepreload" href="{assets}/{name}">' for name in needed]
     if entry.view in PAGES and PAGES[entry.view].opens_with_chart:  # first, as it takes longest
         preloads.insert(0, f'<link rel="preload" as="script" href="{assets}/plotly.js">')

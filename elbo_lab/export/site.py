@@ -35,9 +35,8 @@ def build() -> Files:
     version = cache.digest(assets | {"plan": json.dumps(plan).encode()})
 
     worker.start(lambda name: recorded[f"recordings/{name}.bin"])  # now it plays them, as there
-    scripts = [name for name in assets if name.endswith(".js")]
     return {
-        **pages.all_pages(scripts, plan, version),
+        **pages.all_pages(plan, version),
         **{f"static/{version}/{name}": file for name, file in assets.items()},
         **{f"static/{name}": file for name, file in (python.files | pictures).items()},
         "static/licences.html": licences.page(fetched),

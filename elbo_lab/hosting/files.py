@@ -11,7 +11,7 @@ ICON = Path(__file__).with_name("icon.svg").read_text("utf-8")
 
 
 def within(folder: Path, *patterns: str) -> dict[str, Read]:
-    found = sorted(file for pattern in patterns for file in folder.glob(pattern))
+    found = sorted(file for pattern in patterns for file in folder.glob(pattern) if file.is_file())
     return {file.relative_to(folder).as_posix(): file.read_bytes for file in found}
 
 
@@ -26,3 +26,9 @@ def _stylesheet() -> bytes:
 
 
 OURS = within(PACKAGE, "ui/**/*.js", "ui/fonts/*.woff2", "views/**/*.js") | {"all.css": _stylesheet}
+
+
+def scripts(view: str) -> list[str]:
+    """What a page of this view will import, for a host to send ahead."""
+    own = f"views/{view.partition('.')[0].replace('-', '_')}/"
+    return [name for name in OURS if name.startswith(("ui/", own)) and name.endswith(".js")]

@@ -69,9 +69,7 @@ async def ours(request: Request) -> Response:
 
 def _preloads(page: Page) -> str:
     """A `Link` header, so that a page's own files arrive while Streamlit is still starting."""
-    own = f"views/{page.name.replace('-', '_')}/"
-    scripts = (name for name in _OURS if name.startswith(("ui/", own)) and name.endswith(".js"))
-    links = [f"<{PATH}/{name}>;rel=modulepreload" for name in scripts]
+    links = [f"<{PATH}/{name}>;rel=modulepreload" for name in files.scripts(page.name)]
     links.append(f"<{PATH}/all.css>;rel=preload;as=style")
     if page.opens_with_chart:
         links.append(f"<{PATH}/plotly.js>;rel=preload;as=script;fetchpriority=low")
