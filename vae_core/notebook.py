@@ -7,14 +7,16 @@ settings take. Writing it needs no torch, and running it needs no ELBO Lab.
 import base64
 import io
 import json
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from .data.bundled import load_dataset
 from .dataset import Dataset
 from .notation import LECTURE, Notation
 from .settings import Settings
+
+CELLS = ("settings", "data", "model", "training", "curves")
 
 INTRODUCTION = """\
 # A variational auto-encoder: {title}
@@ -54,6 +56,16 @@ import base64, io
 columns = {columns}
 rows = np.load(io.BytesIO(base64.b64decode("{packed}")))
 train, test = torch.tensor(rows["train"]), torch.tensor(rows["test"])"""
+
+CSV = """\
+# Put the table beside this notebook as table.csv: a header, then one observation to a row, with no
+# totals or thousands separators. For a table of your own, change the names of the columns.
+import pandas as pd
+columns = {columns}
+rows = pd.read_csv("table.csv", sep=",", decimal=".")[columns].dropna().to_numpy(float)
+𝘰 = torch.tensor((rows - rows.mean(0)) / rows.std(0)).float()
+order = np.random.RandomState(0).permutation(len(𝘰))
+train, test = 𝘰[order[len(𝘰) // 5 :]], 𝘰[order[: len(𝘰) // 5]]"""
 
 MODEL = """\
 class VAE(nn.Module):
@@ -127,24 +139,45 @@ plt.show()"""
 
 
 def notebook(
-    settings: Settings, dataset: Dataset | None = None, notation: Notation = LECTURE
+    settings: Settings,
+    dataset: Dataset | None = None,
+    notation: Notation = LECTURE,
+    *,
+    public: bool = False,
 ) -> str:
-    """The text of an .ipynb file. `dataset` is needed only for a table of the user's own."""
+    """The text of an .ipynb file. `dataset` is needed only for a table of the user's own.
+
+    A `public` notebook holds no row of such a table, and asks its reader for the CSV file.
+    """
+    from . import load_dataset  # here, since a browser has no datasets and does need `ipynb`
+
     dataset = dataset or load_dataset(settings.dataset)
     images = dataset.kind == "images"
-    more = ", and `torchvision` to fetch the images" if images else ""
-    prose = notation.spell(INTRODUCTION).format(title=dataset.title, more=more)
-    cells: list[object] = [{"cell_type": "markdown", "id": "top", "metadata": {}, "source": prose}]
-    for name, source in {
-        "settings": _settings(settings, images),
-        "data": _data(dataset),
-        "model": _model(settings, dataset),
-        "training": _training(settings),
-        "curves": CURVES,
-    }.items():
-        folded = {"jupyter": {"source_hidden": True}} if name == "data" and not images else {}
+    if public and dataset.name == "csv":
+        more = ", and `pandas` to read the table, **which you supply as `table.csv`**"
+        data, folded = CSV.format(columns=repr(list(dataset.columns))), ""
+    else:
+        more = ", and `torchvision` to fetch the images" if images else ""
+        data = _data(dataset)
+        folded = "" if images else data
+    cells = (
+        _settings(settings, images),
+        data,
+        _model(settings, dataset),
+        _training(settings),
+        CURVES,
+    )
+    return ipynb(INTRODUCTION.format(title=dataset.title, more=more), cells, notation, folded)
+
+
+def ipynb(prose: str, code: Sequence[str], notation: Notation, folded: str = "") -> str:
+    """A cell of Markdown, then the cells of code, of which one may be folded away."""
+    top = {"cell_type": "markdown", "id": "top", "metadata": {}, "source": notation.spell(prose)}
+    cells: list[object] = [top]
+    for name, source in zip(CELLS, code, strict=True):
+        metadata = {"jupyter": {"source_hidden": True}} if source == folded else {}
         unrun: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
-        cells.append(unrun | {"id": name, "metadata": folded, "source": notation.spell(source)})
+        cells.append(unrun | {"id": name, "metadata": metadata, "source": notation.spell(source)})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     whole = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(whole, indent=1)

@@ -1,8 +1,10 @@
 """The notebook is run as a student would run it, and its score is held against the trainer's."""
 
 import json
+import re
 import subprocess
 import sys
+from functools import partial
 from types import SimpleNamespace
 
 import matplotlib
@@ -14,7 +16,11 @@ import torch
 
 from elbo_lab.cli.train import main
 from vae_core import Settings, Trainer, load_dataset, read_table
+from vae_core.notation import Notation
 from vae_core.notebook import notebook
+from vae_core.sequences import linear_trainer, pendulum_trainer
+from vae_core.sequences.linear_gaussian import LinearChain
+from vae_core.sequences.notebook import encoders_notebook, pendulum_notebook
 
 matplotlib.use("agg")
 NAMES = ["a'''\"; raise SystemExit #", "{columns}\\", "<b>$x$</b> é"]
@@ -45,6 +51,7 @@ def no_window(monkeypatch):
     monkeypatch.setattr(plt, "show", lambda: None)
     with torch.random.fork_rng():
         yield
+    torch.set_default_dtype(torch.float32)
 
 
 def test_the_commands_notebook_scores_as_the_command_does(tmp_path, capsys, monkeypatch):
@@ -95,6 +102,61 @@ def test_the_names_of_columns_stay_text():
     names = run(code(notebook(Settings("csv"), table))[:2])
     assert names["columns"] == list(table.columns) == NAMES
     assert torch.equal(names["test"], table.test)
+
+
+def test_a_public_notebook_holds_no_rows_and_reads_them_as_we_do(tmp_path, monkeypatch):
+    def text(seed):
+        rows = np.random.default_rng(seed).normal(size=(40, 2))
+        lines = [f"{n},{a},{b if n != 7 else ''},bird" for n, (a, b) in enumerate(rows)]
+        return "\n".join(["\ufeffid,wing,it's {é},kind", *lines]).encode()
+
+    settings, table = Settings("csv", hidden=(4,), epochs=2), read_table(text(0))
+    written = notebook(settings, table, Notation("x", "z"), public=True)
+    assert written == notebook(settings, read_table(text(1)), Notation("x", "z"), public=True)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "table.csv").write_bytes(text(0))
+    names = run(code(written))
+    torch.testing.assert_close((names["train"], names["test"]), (table.train, table.test))
+    assert len(names["elbo"]) == 3 and np.isfinite(names["elbo"]).all()
+
+
+def briefly(text, steps, trainer):
+    """Its first steps, at the whole run's rates, which must be the trainer's."""
+    settings, *cells = code(text)
+    names, ascent = run([settings]), trainer.ascent
+    ours = ascent.total_steps, ascent.peak_rate, ascent.warmup
+    assert (names["steps"], names["peak_rate"], names["warmup"]) == ours
+    return [settings, *(cell.replace("range(steps)", f"range({steps})") for cell in cells)]
+
+
+def test_the_encoders_notebook_prints_the_trainers_gaps(capsys, monkeypatch):
+    model = LinearChain(0.7, 0.3, 2.0)
+    trainer = linear_trainer.LinearTrainer(model)
+    for _ in range(60):
+        trainer.step()
+    monkeypatch.setitem(sys.modules, "vae_core", None)
+    names = run(briefly(encoders_notebook(model, Notation("x", "z")), 60, trainer))
+    assert names["history"][60] == pytest.approx(trainer.evaluate(), abs=1e-6)
+    gaps = [f"{name}: gap {gap:.2f}" for name, gap in trainer.gaps().items()]
+    assert capsys.readouterr().out.splitlines() == gaps
+
+
+def test_given_the_same_noise_the_pendulums_notebook_forecasts_as_we_do(capsys, monkeypatch):
+    trainer, randn = pendulum_trainer.PendulumTrainer(), torch.randn
+    cells = briefly(pendulum_notebook(Notation("x", "z")), 20, trainer)
+    drawn = torch.Generator().set_state(trainer.generator.get_state())
+    for _ in range(20):
+        trainer.step()
+
+    def same_noise(*shape):  # the test films have noise of their own
+        return randn(*shape, generator=drawn if shape[0] == pendulum_trainer.BATCH_SIZE else None)
+
+    monkeypatch.setitem(sys.modules, "vae_core", None)
+    monkeypatch.setattr(torch, "randn", same_noise)
+    monkeypatch.setattr(torch, "randint", partial(torch.randint, generator=drawn))
+    run(cells)
+    printed = re.findall(r"\d+\.\d", capsys.readouterr().out)
+    assert [*map(float, printed)] == pytest.approx([*trainer.forecast_errors()], abs=0.06)
 
 
 def test_without_elbo_lab_the_images_come_from_torchvision(monkeypatch):

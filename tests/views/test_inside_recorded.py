@@ -126,7 +126,8 @@ def test_of_a_courses_own_table_only_the_pickers_rows_are_published(files):
     rows = live.open_run(course.current().runs[0].file.read_bytes()).dataset.test_split.array()
     everything = b"".join(files.values())
     assert len(rows) > 2 and sum(row.tobytes() in everything for row in rows) == 2
-    assert not Tab(RecordedInside, "run=Table").parts("Download")
+    written = Tab(RecordedInside, "run=Table").download("Download notebook").content
+    assert "read_csv" in written and "base64" not in written
 
 
 def test_a_posterior_too_rough_to_record_gives_the_live_pages_warning(files, monkeypatch):

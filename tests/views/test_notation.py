@@ -4,6 +4,8 @@ import ast
 import html
 import json
 import re
+from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -14,9 +16,11 @@ from elbo_lab.practice.sets import Series
 from elbo_lab.site import PACKAGE, PAGES
 from elbo_lab.ui.lesson import Lesson
 from tests.views.tab import Tab
-from vae_core import Settings
+from vae_core import Settings, load_dataset
 from vae_core.notation import Notation
 from vae_core.notebook import notebook
+from vae_core.sequences.linear_gaussian import LinearChain
+from vae_core.sequences.notebook import encoders_notebook, pendulum_notebook
 
 XZ = Notation("x", "z")
 # Wider than any rule that could do the replacing: it also finds 2s, s_1, s₁, ds and unspelt marks.
@@ -166,14 +170,29 @@ def test_the_commands_write_in_the_courses_letters(course_file, tmp_path, capsys
     assert all("z|x" in str(each) for each in written)
 
 
-def test_the_notebook_is_the_same_program_in_other_letters():
+@pytest.mark.parametrize(
+    ("write", "letters"),
+    [
+        (partial(notebook, Settings()), "osqL"),
+        (
+            partial(
+                notebook, Settings("csv"), replace(load_dataset("moons"), name="csv"), public=True
+            ),
+            "osqL",
+        ),
+        (partial(encoders_notebook, LinearChain()), "osqT_"),
+        (pendulum_notebook, "ospqt_"),
+    ],
+)
+def test_a_notebook_is_the_same_program_in_other_letters(write, letters):
     def names(notation):
-        cells = json.loads(notebook(Settings(), notation=notation))["cells"][1:]
+        cells = json.loads(write(notation=notation))["cells"][1:]
         tree = ast.parse("\n".join(cell["source"] for cell in cells))
         return [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
 
     ours = names(Notation())
-    assert {name for name in ours if len(name) == 1} == {"o", "s", "q", "L"}  # none can clash
+    assert {name for name in ours if len(name) == 1} == set(letters)  # none can clash
+    assert strays(json.loads(write(notation=XZ))) == set()
     assert names(XZ) == [{"o": "x", "s": "z"}.get(name, name) for name in ours]
 
 

@@ -1,4 +1,3 @@
-import html
 import pickle
 import re
 import subprocess
@@ -89,20 +88,20 @@ def test_another_model_shows_what_is_exact_and_leads_to_the_nearest_recording():
     assert tab.press("Back to the recorded model").link["persistence"] == "0.5"
 
 
-@pytest.mark.parametrize(("query", "digits"), [(FIGURE, 2), (PENDULUM, 1)])
-def test_the_python_on_the_page_prints_its_numbers(query, digits, capsys):
+@pytest.mark.parametrize(
+    ("query", "words"), [(f"{ENCODERS}&persistence=0.4", "T = 0.4, 20"), (PENDULUM, "A pendulum")]
+)
+def test_each_run_points_to_its_notebook_even_if_it_was_not_recorded(query, words):
     tab = Tab(RecordedSequences, query)
-    (fold,) = tab.parts("Fold")
-    exec(html.unescape(re.sub("<[^>]*>", "", fold.parts[0].markup)), {})
-    printed = re.findall(r"\d+\.\d+", capsys.readouterr().out)
-    assert len(printed) >= 3
-    assert all(f"{float(value):.{digits}f}" in tab.text for value in printed)
+    assert "notebook below" in tab.text and words in tab.download("Download notebook").content
+    assert tab.download("Download notebook") == Tab(Sequences, query).download("Download notebook")
+    assert "notebook" not in Tab(RecordedSequences, query, figure=Trim("one")).text
 
 
 def test_it_plays_without_what_a_browser_lacks(files):
     script = f"""
 import pickle, sys
-lacking = "torch PIL safetensors pygraphviz psutil streamlit math_core markdown_it"
+lacking = "torch PIL safetensors pygraphviz psutil streamlit math_core markdown_it bs4"
 sys.modules.update(dict.fromkeys(lacking.split()))
 from elbo_lab.ui import recordings
 from elbo_lab.views.sequences.recorded import RecordedSequences
@@ -110,5 +109,6 @@ from tests.views.tab import Tab
 recordings.source = pickle.load(sys.stdin.buffer).__getitem__
 for query in ("", {ENCODERS!r}, {PENDULUM!r}):
     Tab(RecordedSequences, query)
+Tab(RecordedSequences, query).download("Download notebook")
 """
     subprocess.run([sys.executable, "-c", script], input=pickle.dumps(files), check=True)

@@ -150,7 +150,8 @@ def test_a_saved_run_opens_as_it_stands_with_nothing_to_play(live):
     tab = Tab(RecordedTrainView).set("Recorded run", "Open: Birds")
     assert one_elbo(tab) == one_elbo(live)
     assert tab.parts("Button") == tab.parts("Slider") == tab.parts("Scrubber") == []
-    assert [each.label for each in tab.parts("Download")] == ["Download curves"]  # not the rows
+    written = tab.download("Download notebook").content
+    assert "['wing', 'tail']" in written and "read_csv" in written and "base64" not in written
     drawn = json.dumps([panel(tab, "latent_map"), panel(tab, "observations")], default=vars)
     assert "class" not in drawn
     assert '"name": "test data"' in drawn

@@ -4,5 +4,5 @@ With NumPy alone: `linear_gaussian` (a model whose posterior is known), `kalman`
 `families` (what five encoders may look at) and `pendulum` (frames to learn from).
 
 With torch: `linear_encoders` and `linear_trainer` fit the five encoders; `sequential_vae` and
-`pendulum_trainer` learn a whole model from the frames.
+`pendulum_trainer` learn a whole model from the frames. `notebook` writes both runs to take home.
 """

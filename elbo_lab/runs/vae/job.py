@@ -217,8 +217,8 @@ def whole_run(source: Settings | bytes, seconds: float, notation: Notation) -> W
     job = make(saved=source) if isinstance(source, bytes) else make(source)
     trainer = job.trainer
     stopped = (trainer.diverged or "") if isinstance(source, bytes) else job.finish(seconds)
-    frames, written = job.every_frame(), notebook(trainer.settings, trainer.dataset, notation)
-    return WholeRun(frames, job.curves_csv(), written, stopped)
+    written = notebook(trainer.settings, trainer.dataset, notation, public=True)
+    return WholeRun(job.every_frame(), job.curves_csv(), written, stopped)
 
 
 def hold(saved: bytes) -> HeldTable:

@@ -38,11 +38,6 @@ class RecordedSpecimen(Specimen):
     def epsilon(self, seed: int) -> Floats:
         return self.noise[seed]
 
-    @property
-    def has_notebook(self) -> bool:
-        """A notebook holds its table's rows, and those of a course's own table stay private."""
-        return self.settings.dataset != "csv"
-
     def name(self, which: Which) -> str:
         """Of the recording with this observation's findings and bounds."""
         return f"inside/{self.key}/{list(self.observations).index(which)}"
@@ -82,8 +77,7 @@ class RecordedInside(Page[RecordedSpecimen]):
 
     def ways_on(self, run: RecordedSpecimen, link: dict[str, str]) -> list[Part]:
         what = f"Recorded for these {len(run.offered)} {run.noun}s. Others need a live server."
-        notebook = [Download("notebook", "Download notebook")] if run.has_notebook else []
-        return [recordings.note(what, self.name, link), *notebook]
+        return [recordings.note(what, self.name, link), Download("notebook", "Download notebook")]
 
     def scene(self) -> Scene:
         scene = super().scene()

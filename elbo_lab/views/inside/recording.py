@@ -38,9 +38,8 @@ def record(queries: Sequence[str]) -> Iterator[tuple[str, object]]:
         for which in kept.observations:
             found = {how: _examine(run, which, *how) for how in product(kept.slices, (False, True))}
             yield kept.name(which), (found, run.bounds(which))
-        if kept.has_notebook:
-            notation = course.current().notation
-            yield f"inside/{kept.key}/notebook", notebook(run.settings, notation=notation)
+        written = notebook(run.settings, run.dataset, course.current().notation, public=True)
+        yield f"inside/{kept.key}/notebook", written
     yield "inside/runs", keys
 
 

@@ -7,7 +7,7 @@ from elbo_lab.runs.job import Frame
 from elbo_lab.ui import recordings
 from elbo_lab.ui.controls import Button
 from elbo_lab.ui.events import Event, Press, Tick
-from elbo_lab.ui.parts import Fold, Part, Text, bar
+from elbo_lab.ui.parts import Part, Text, bar
 from elbo_lab.ui.view import Poll, Scene, Visit
 from elbo_lab.views.sequences import encoders, pendulum
 from elbo_lab.views.sequences.page import Page
@@ -61,19 +61,16 @@ class RecordedSequences(Page):
         return replace(super().scene(), poll=Poll(FRAME_SECONDS, busy=True) if playing else None)
 
     def five_encoders(self) -> list[Part]:
-        python = encoders.prose("encoders python", model=encoders.model_of(self))
         if replay := self._replay():
-            parts = encoders.show(self, *self._at(replay))
-        else:
-            back = bar(Button("Back to the recorded model", Press("recorded model"), primary=True))
-            controls = [back, Text("Not trained", "caption", "status")]
-            parts = encoders.show(self, None, controls, [self._note(NOT_RECORDED)])
-        return _with(python, parts)
+            return encoders.show(self, *self._at(replay))
+        back = bar(Button("Back to the recorded model", Press("recorded model"), primary=True))
+        controls = [back, Text("Not trained", "caption", "status")]
+        return encoders.show(self, None, controls, [self._note(NOT_RECORDED)])
 
     def pendulum(self) -> list[Part]:
         replay = self._replay()
         assert replay
-        return _with(pendulum.prose("pendulum python"), pendulum.show(self, *self._at(replay)))
+        return pendulum.show(self, *self._at(replay))
 
     def go_to_nearest_model(self) -> None:
         here = astuple(encoders.model_of(self))
@@ -106,9 +103,5 @@ class RecordedSequences(Page):
         return recordings.load(f"{replay.name}/{place}"), controls, [self._note(RECORDED)]
 
     def _note(self, what: str) -> Part:
+        what += "" if self.visit.figure else " To train it yourself, take the notebook below."
         return recordings.note(what, self.name, self.link())
-
-
-def _with(python: Part, parts: list[Part]) -> list[Part]:
-    *pictures, notes = parts
-    return [*pictures, Fold("Train it yourself: Python, with ELBO Lab installed", [python]), notes]

@@ -46,16 +46,13 @@ def what_to_watch(note: str) -> list[Part]:
     return [Box([prose("what to watch", note=note)], "caption")] if note else []
 
 
-def below(
-    shown: Showing, left: Sequence[Part], right: Sequence[Part], notebook: bool = True
-) -> Part:
+def below(shown: Showing, left: Sequence[Part], right: Sequence[Part]) -> Part:
     """All that stands beneath the board, with the page's own parts in its two columns."""
     home = [
         Text("Take it home", "heading", "heading"),
         Text("The chosen settings as a notebook of plain PyTorch, for you to change.", "caption"),
         Download("notebook", "Download notebook"),
     ]
-    home = home if notebook else []
     if (data := shown.data) and data.notes:
         home += [Text("The data", "heading", "heading"), Text(" ".join(data.notes), "caption")]
     first = stack(*_columns_to_draw(data, shown.columns), *left, prose("watch out"))

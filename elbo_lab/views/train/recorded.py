@@ -34,11 +34,6 @@ class Take:
         return frame
 
     @property
-    def has_notebook(self) -> bool:
-        """That of a lecturer's own table would publish every row."""
-        return self.settings.dataset != "csv"
-
-    @property
     def last(self) -> VaeFrame:
         return self.frame(self.moments[-1])
 
@@ -155,7 +150,7 @@ class RecordedTrainView(View):
             self._toolbar(),
             stack(*stopped, *around.what_to_watch(self._entry.note)),
             board(shown, timeline, around.frozen_offer(offered)),
-            around.below(shown, [tries], files, notebook=self._own.has_notebook),
+            around.below(shown, [tries], files),
         ]
         poll = Poll(around.SECONDS, busy=True) if self._playing else None
         return Scene(parts, choices.to_query(self._own.settings), poll)
@@ -168,8 +163,9 @@ class RecordedTrainView(View):
             Button("Step", Press("step"), enabled=not self._at_end, hands_on=True),
             Button("Reset", Press("reset"), enabled=self._step > moments[0], hands_on=True),
         )
-        below = self._own.has_notebook and not self.visit.figure
-        said = "This run is a recording" + (", and its notebook is below." if below else ".")
+        said = "This run is a recording" + (
+            "." if self.visit.figure else ", and its notebook is below."
+        )
         titles = list(dict.fromkeys([*_catalogue(), self._title]))
         parts = [
             *([buttons] if len(moments) > 1 else []),  # a saved run has only its last

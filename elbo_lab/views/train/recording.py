@@ -32,8 +32,7 @@ def record(queries: Sequence[str]) -> Iterator[tuple[str, object]]:
         said = f"{choices.summary(last.settings)}, to step {last.steps:,}. {run.stopped}"
         print(f"Recorded run {number} of {len(sources)}: {said}".strip(), file=sys.stderr)
         yield from ((f"{take.name}/{frame.steps}", frame) for frame in run.frames)
-        notebook = {"notebook": run.notebook} if take.has_notebook else {}
-        yield f"{take.name}/files", {"history": run.curves_csv, **notebook}
+        yield f"{take.name}/files", {"history": run.curves_csv, "notebook": run.notebook}
     entries = {
         title: Entry([takes[source] for source in _sources(each)], each.note)
         for title, each in wanted.items()
