@@ -9,13 +9,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 
 from elbo_lab import course
-from elbo_lab.runs import pace, presence
+from elbo_lab.runs import pace, player, presence
 from elbo_lab.runs.job import Frame, Recipe
 from elbo_lab.runs.run import PRESENTING, Run, State, Visitor
 from elbo_lab.runs.service import Budget, RunService
-from elbo_lab.ui.controls import Button
-from elbo_lab.ui.events import Press
-from elbo_lab.ui.parts import Box, Part, Text, bar
+from elbo_lab.ui.parts import Box, Part, Text
 from elbo_lab.ui.view import Poll, RefusalError, Visit
 
 PATIENCE = 0.3  # seconds that a gesture waits for the worker before polls take over
@@ -82,14 +80,9 @@ class Desk:
         """
         runs = self.runs(*slots)
         active = any(run.active for run in runs)
-        can_start = anew or not runs or any(run.state is State.PAUSED for run in runs)
-        can_reset = bool(runs) or any(map(self.lost, slots))
-        return bar(
-            Button("Start", Press("start"), primary=True, enabled=can_start, hands_on=True),
-            Button("Pause", Press("pause"), enabled=active, hands_on=True),
-            Button("Step", Press("step"), enabled=can_start or active),
-            Button("Reset", Press("reset"), enabled=can_reset, discards=True, hands_on=True),
-        )
+        start = anew or not runs or any(run.state is State.PAUSED for run in runs)
+        step, reset = start or active, bool(runs) or any(map(self.lost, slots))
+        return player.buttons(start=start, pause=active, step=step, reset=reset, discards=True)
 
     def press(self, key: str, slots: Sequence[str], prepare: Callable[[], Sequence[Run]]) -> None:
         """Answer one of the four buttons. `prepare` gives the runs to move, made if need be."""

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.browser.test_sequences_page import expect_roles, press
@@ -16,6 +18,9 @@ def test_the_graph_answers_and_the_runs_replay(visit, static_site):
     expect(page.get_by_text("step 3,000 of 3,000")).to_be_visible()
     page.get_by_role("slider", name="Persistence").press("Home")
     expect(page.locator(".gaps td:last-child")).to_have_text(["0.00"] * 5)
+    with page.expect_download() as download:
+        press(page, "Download notebook")
+    assert "persistence, T = 0.0, 20" in Path(download.value.path()).read_text()
     press(page, "Back to the recorded model")
     expect(gaps).to_have_text(trained)
 

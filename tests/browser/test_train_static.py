@@ -18,6 +18,12 @@ def test_a_comparison_plays_and_gives_its_notebook(visit, static_site):
     page.get_by_role("button", name="Start", exact=True).click()
     expect(page.locator(".status")).to_contain_text("Playing")
     expect(page.locator(".status")).to_have_text("Recorded · epoch 2.0 of 2 · step 938")
+    play_back = page.get_by_role("button", name="Play back")
+    expect(play_back).to_be_hidden()  # it would do what Start does
+    page.get_by_role("button", name="Fill the screen").first.click()
+    play_back.click()
+    expect(page.locator(".status")).to_contain_text("Playing")
+    page.keyboard.press("Escape")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download notebook").click()
     cells = json.loads(Path(download.value.path()).read_bytes())["cells"]

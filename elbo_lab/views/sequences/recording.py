@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import torch
 
+from elbo_lab.runs.player import Player
 from elbo_lab.runs.sequences.frames import PendulumFrame
 from elbo_lab.ui.view import Link, Visit
 from elbo_lab.views.sequences import encoders, pendulum
-from elbo_lab.views.sequences.recorded import INDEX, RecordedSequences, Replay
+from elbo_lab.views.sequences.recorded import INDEX, RecordedSequences
 from vae_core.sequences.linear_gaussian import LinearChain
 
 STEPS = {0, 1, 2, 5, 10, 20, *range(50, 750, 50), *range(750, 3000, 250)}
@@ -17,7 +18,7 @@ STEPS = {0, 1, 2, 5, 10, 20, *range(50, 750, 50), *range(750, 3000, 250)}
 
 def record(queries: Sequence[str]) -> Iterator[tuple[str, object]]:
     torch.set_num_threads(1)  # as in a worker, so that sums round the same way
-    replays = []
+    players = {}
     for number, model in enumerate(dict.fromkeys([None, *map(_model, ["", *queries])])):
         job = (encoders.recipe(model) if model else pendulum.RECIPE).build()
         frames, step = [job.frame()], 0
@@ -26,10 +27,10 @@ def record(queries: Sequence[str]) -> Iterator[tuple[str, object]]:
             step += 1
             if step in STEPS or job.finished:
                 frames.append(job.frame())
-        replays.append(Replay(f"sequences/{number}", model, last=len(frames) - 1))
+        players[model] = Player(f"sequences/{number}", last=len(frames) - 1, wraps=True)
         for place, frame in enumerate(frames):
             yield f"sequences/{number}/{place}", frame if model else _in_256_greys(frame)
-    yield INDEX, replays
+    yield INDEX, players
 
 
 def _model(query: str) -> LinearChain:

@@ -1,13 +1,14 @@
 """The training page of a static site: the same board, playing runs that the export has trained."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from elbo_lab.runs.player import Player
 from elbo_lab.runs.vae.frames import VaeFrame
 from elbo_lab.ui import links, recordings
-from elbo_lab.ui.controls import Button, Download, Select
-from elbo_lab.ui.events import Event, Press, Set, Tick
-from elbo_lab.ui.parts import Box, Part, Text, bar, stack
+from elbo_lab.ui.controls import Download, Select
+from elbo_lab.ui.events import Event, Press, Set
+from elbo_lab.ui.parts import Box, Part, Text, stack
 from elbo_lab.ui.view import File, Link, Poll, Scene, View
 from elbo_lab.views.train import around, choices
 from elbo_lab.views.train.board import board
@@ -87,13 +88,9 @@ class RecordedTrainView(View):
     def _choose(self, title: str, entry: Entry) -> None:
         """The page opens on the trained model. A figure, as when it is live, waits for Start."""
         self._title, self._entry, self._own = title, entry, entry.takes[-1]
-        self._asked, self._playing = self._own.settings, False
-        self._step = self._own.moments[0 if self.visit.figure else -1]
-        self._whole_start = not self._at_end
-
-    @property
-    def _at_end(self) -> bool:
-        return self._step == self._own.moments[-1]
+        self._asked, last = self._own.settings, len(self._own.moments) - 1
+        self._player = Player(self._own.name, last, 0 if self.visit.figure else last)
+        self._whole_start = not self._player.ended
 
     def apply(self, event: Event) -> None:
         match event:
@@ -101,35 +98,25 @@ class RecordedTrainView(View):
                 self._set(key, value)
             case Press(key=key) if key.startswith("demonstrate "):
                 self._set(CHOICE, key.removeprefix("demonstrate "))
-            case Press(key=key):
-                self._press(key)
-            case Tick() if self._playing:
-                self._advance()
+            case Press("play"):
+                self.apply(Press("pause" if self._player.playing else "start"))
             case _:
                 super().apply(event)
+                before = self._player.place
+                self._player.apply(event)
+                if self._player.place < before:
+                    self._whole_start = True  # or half of the moments would lie on the axis
 
     def _set(self, key: str, value: str) -> None:
         if key == CHOICE and value in _catalogue():
             self._choose(value, _catalogue()[value])
         elif key == around.MOMENT and value.isdecimal():
-            self._step, self._playing = self._own.frame(int(value)).steps, False
+            place = self._own.moments.index(self._own.frame(int(value)).steps)
+            self._player = replace(self._player, place=place, playing=False)
         elif key == around.WHOLE:
             self._whole_start = value == "true"
         elif key in around.AXES and value.isdecimal():
             self._columns = around.with_column(self._columns, key, int(value))
-
-    def _press(self, key: str) -> None:
-        playing = key == "start" or (key == "play" and not self._playing)
-        if key == "reset" or (playing and self._at_end):
-            # Without the start whole, half of the moments would lie on the axis.
-            self._step, self._whole_start = self._own.moments[0], True
-        elif key == "step":
-            self._advance()
-        self._playing = playing and not self._at_end
-
-    def _advance(self) -> None:
-        self._step = next((step for step in self._own.moments if step > self._step), self._step)
-        self._playing &= not self._at_end
 
     def file(self, key: str) -> File:
         files: dict[str, str] = recordings.load(f"{self._own.name}/files")
@@ -152,23 +139,16 @@ class RecordedTrainView(View):
             board(shown, timeline, around.frozen_offer(offered)),
             around.below(shown, [tries], files),
         ]
-        poll = Poll(around.SECONDS, busy=True) if self._playing else None
+        poll = Poll(around.SECONDS, busy=True) if self._player.playing else None
         return Scene(parts, choices.to_query(self._own.settings), poll)
 
     def _toolbar(self) -> Part:
-        playing, moments = self._playing, self._own.moments
-        buttons = bar(
-            Button("Start", Press("start"), primary=True, enabled=not playing, hands_on=True),
-            Button("Pause", Press("pause"), enabled=playing, hands_on=True),
-            Button("Step", Press("step"), enabled=not self._at_end, hands_on=True),
-            Button("Reset", Press("reset"), enabled=self._step > moments[0], hands_on=True),
-        )
-        said = "This run is a recording" + (
-            "." if self.visit.figure else ", and its notebook is below."
-        )
+        said = "This run is a recording."
+        said += "" if self.visit.figure else " Its notebook is below."
+        buttons = [self._player.buttons()] if self._player.last else []  # a saved run has one frame
         titles = list(dict.fromkeys([*_catalogue(), self._title]))
         parts = [
-            *([buttons] if len(moments) > 1 else []),  # a saved run has only its last
+            *buttons,
             Select(CHOICE, "Recorded run", self._title, titles),
             links.SHARE,
             recordings.note(said, self.name, choices.to_query(self._asked)),
@@ -176,9 +156,10 @@ class RecordedTrainView(View):
         return Box(parts, "line toolbar")
 
     def _showing(self) -> Showing:
-        takes, own = self._entry.takes, self._own.frame(self._step)
+        takes, player = self._entry.takes, self._player
+        own = self._own.frame(self._own.moments[player.place])
         beside = [
-            take.last if self._at_end else take.frame(step_at(take.last, own.epoch))
+            take.last if player.ended else take.frame(step_at(take.last, own.epoch))
             for take in takes[:-1]
         ]
         settings = [take.settings for take in takes]
@@ -190,12 +171,12 @@ class RecordedTrainView(View):
         return Showing(
             runs,
             own,
-            "Playing the recording" if self._playing else "Recorded",
+            "Playing the recording" if player.playing else "Recorded",
             title=choices.summary(*settings),
             columns=self._columns,
             revision=[*_catalogue(), self._title].index(self._title),
             moments=self._own.moments,
-            earlier=not self._at_end,
-            playing=self._playing,
+            earlier=not player.ended,
+            playing=player.playing,
             whole_start=self._whole_start,
         )
