@@ -1,7 +1,7 @@
 """Works out at export what the browser cannot: prose and notes are set, and networks trained."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from html import unescape
 from importlib import import_module
@@ -60,12 +60,18 @@ def _of_page(page: str, queries: Sequence[str]) -> Files:
     if not find_spec(module):
         return {}
 
+    def one_run(recipe: str, make: Callable[[], bytes]) -> bytes:
+        return cache.kept("run", {"asked": recipe.encode(), **code}, lambda: {"run": make()})["run"]
+
     def record() -> Files:
         recorder: recordings.Recorder = import_module(module).record
+        before, recordings.store = recordings.store, one_run
         try:
             return {f"{name}.bin": runtime.packed(value) for name, value in recorder(queries)}
         except JobError as error:
             raise ExportError(f"/{page} could not be recorded. {error}") from None
+        finally:
+            recordings.store = before
 
     ours = course.current()  # a new title, question or paragraph is no reason to train again
     shown = [name for name in PAGES if name in ours.pages]

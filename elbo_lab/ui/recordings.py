@@ -8,18 +8,31 @@ import pickle
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urljoin
 
 from elbo_lab import course
 from elbo_lab.ui import links
 from elbo_lab.ui.parts import Html, Part
 
+Run = TypeVar("Run")
 Recorder = Callable[[Sequence[str]], Iterator[tuple[str, object]]]
 """Takes the queries of the course's figures of its view. Gives each recording with its name."""
 
 source: Callable[[str], bytes] | None = None
 """Fetches a recording's file. Only the static site has one."""
+
+store: Callable[[str, Callable[[], bytes]], bytes] = lambda _, make: make()  # noqa: E731
+"""Gives the bytes for a key, made if need be. An export puts its cache here."""
+
+
+def kept(recipe: object, train: Callable[[], Run]) -> Run:
+    """One run, which an export trains again only if the `repr` of its recipe or our code is new.
+
+    A new one passes through its pickle too, so that the site's bytes are the same either way.
+    """
+    run: Run = pickle.loads(store(repr(recipe), lambda: pickle.dumps(train())))
+    return run
 
 
 @lru_cache(maxsize=64)

@@ -24,7 +24,7 @@ from bs4 import BeautifulSoup
 from ruamel.yaml import YAML
 
 import vae_core
-from elbo_lab import cli
+from elbo_lab import cli, course
 from elbo_lab.course import file as course_file
 from elbo_lab.export import cache, downloads, folder, licences, recording, runtime, site
 from elbo_lab.export.cache import ExportError
@@ -291,6 +291,32 @@ def test_a_lost_worker_ends_the_export_with_a_message(home, monkeypatch):
     monkeypatch.setattr("elbo_lab.views.start.recording.record", raising(JobError("Lost.")))
     with pytest.raises(ExportError, match=r"/start could not be recorded\. Lost"):
         recording._of_page("start", [])
+
+
+def test_a_new_figure_trains_only_its_own_run_and_gives_an_empty_caches_bytes(home, monkeypatch):
+    def export(*seeds, **changes):
+        tiny = {"dataset": "penguins", "latent": 3, "hidden": [4], "epochs": 1}
+        presets = [{"title": "Tiny", "settings": tiny}]  # the limit leaves out our own runs
+        ours = course.Course(limits={"parameters": 200}, presets=presets, **changes)
+        monkeypatch.setattr(course, "current", lambda: ours)
+        trained.clear()
+        small = "dataset=penguins&latent=3&hidden=4&epochs=1"
+        return recording._of_page("train", [f"{small}&seed={seed}" for seed in seeds])
+
+    def noted(lane, recipe):
+        trained.append(recipe.options["source"].seed)
+        return run(lane, recipe)
+
+    trained, run = [], Lane.run
+    monkeypatch.setattr(Lane, "run", noted)
+    export()
+    added = export(1)
+    assert trained == [1]
+    export(notation={"latent": "z"})  # which its notebook follows
+    assert trained == [0]
+    code = runtime.our_code() | {"vae_core/elbo.py": b"changed"}
+    monkeypatch.setattr(runtime, "our_code", lambda: code)  # so nothing in the cache fits
+    assert export(1) == added and sorted(trained) == [0, 1]
 
 
 # The site itself, on the real runtime

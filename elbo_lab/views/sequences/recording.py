@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import torch
 
+from elbo_lab.runs.job import Frame, Recipe
 from elbo_lab.runs.player import Player
 from elbo_lab.runs.sequences.frames import PendulumFrame
+from elbo_lab.ui import recordings
 from elbo_lab.ui.view import Link, Visit
 from elbo_lab.views.sequences import encoders, pendulum
 from elbo_lab.views.sequences.recorded import INDEX, RecordedSequences
@@ -17,20 +20,26 @@ STEPS = {0, 1, 2, 5, 10, 20, *range(50, 750, 50), *range(750, 3000, 250)}
 
 
 def record(queries: Sequence[str]) -> Iterator[tuple[str, object]]:
-    torch.set_num_threads(1)  # as in a worker, so that sums round the same way
     players = {}
     for number, model in enumerate(dict.fromkeys([None, *map(_model, ["", *queries])])):
-        job = (encoders.recipe(model) if model else pendulum.RECIPE).build()
-        frames, step = [job.frame()], 0
-        while not job.finished:
-            job.step()
-            step += 1
-            if step in STEPS or job.finished:
-                frames.append(job.frame())
+        recipe = encoders.recipe(model) if model else pendulum.RECIPE
+        frames = recordings.kept(recipe, partial(_frames, recipe))
         players[model] = Player(f"sequences/{number}", last=len(frames) - 1, wraps=True)
         for place, frame in enumerate(frames):
             yield f"sequences/{number}/{place}", frame if model else _in_256_greys(frame)
     yield INDEX, players
+
+
+def _frames(recipe: Recipe) -> list[Frame]:
+    torch.set_num_threads(1)  # as in a worker, so that sums round the same way
+    job = recipe.build()
+    frames, step = [job.frame()], 0
+    while not job.finished:
+        job.step()
+        step += 1
+        if step in STEPS or job.finished:
+            frames.append(job.frame())
+    return frames
 
 
 def _model(query: str) -> LinearChain:

@@ -13,6 +13,7 @@ from elbo_lab.runs.errands import Lane
 from elbo_lab.runs.job import Recipe
 from elbo_lab.runs.service import Budget
 from elbo_lab.runs.vae.frames import WholeRun
+from elbo_lab.ui import recordings
 from elbo_lab.ui.view import Link
 from elbo_lab.views.train import choices
 from elbo_lab.views.train.demonstrations import Demonstration, demonstrations, in_budget
@@ -66,14 +67,18 @@ def _whole_runs(sources: Sequence[Source]) -> Iterator[WholeRun]:
     for lane in lanes:
         idle.put(lane)
 
-    def whole_run(source: Source) -> WholeRun:
-        given = {"source": source.read_bytes() if isinstance(source, Path) else source}
+    def train(recipe: Recipe) -> WholeRun:
         lane = idle.get()
         try:
-            run: WholeRun = lane.run(Recipe("elbo_lab.runs.vae.job:whole_run", options | given))
+            run: WholeRun = lane.run(recipe)
         finally:
             idle.put(lane)
         return run
+
+    def whole_run(source: Source) -> WholeRun:
+        given = {"source": source.read_bytes() if isinstance(source, Path) else source}
+        recipe = Recipe("elbo_lab.runs.vae.job:whole_run", options | given)
+        return recordings.kept(recipe, lambda: train(recipe))
 
     threads = ThreadPoolExecutor(len(lanes))
     try:
