@@ -17,6 +17,7 @@ MOST_TO_SQUEEZE_IN = 30
 MOST_ON_GRID = 30  # the search is quadratic
 LEGIBLE_SIZE = 800  # points across a laptop's canvas at which a name is 10 pixels high
 ON_A_PHONE = 560  # the same there
+DEEP = 6  # layers
 
 
 def tidy(document: Document) -> dict[str, Point]:
@@ -26,9 +27,8 @@ def tidy(document: Document) -> dict[str, Point]:
 def compact(document: Document) -> dict[str, Point]:
     """Downwards, from left to right or on a grid: whichever keeps the names legible."""
     nodes, downwards = document.dag.nodes, tidy(document)
-    widest = max((graphs.node_width(document.label(node)) for node in nodes), default=0)
-    dots = graphs.layout(document.dag, dict.fromkeys(nodes, "o"))
-    sideways = rounded({n: (y * (widest / STEP + 0.7), 0.75 * x) for n, (x, y) in dots.items()})
+    widest = _widest(document)
+    sideways = _sideways(document, widest + 0.7 * STEP)
 
     def size(positions: Mapping[str, Point]) -> float:
         return frame_for(positions) + widest
@@ -42,6 +42,24 @@ def compact(document: Document) -> dict[str, Point]:
     if len(nodes) > MOST_ON_GRID or size(layered) <= max(ON_A_PHONE, 1.15 * grid_size(columns)):
         return layered
     return rounded(on_grid(document.dag, columns, width, STEP))
+
+
+def in_a_figure(document: Document) -> Mapping[str, Point]:
+    """A figure is low, so a deep graph that nobody has arranged is turned if that helps."""
+    own, layers = document.positions, len(document.dag.layers)
+    if layers < DEEP or document.diagram or own != tidy(document):
+        return own
+    return min(own, _sideways(document, _widest(document) + 0.375 * STEP), key=frame_for)
+
+
+def _widest(document: Document) -> float:
+    return max((graphs.node_width(document.label(node)) for node in document.dag.nodes), default=0)
+
+
+def _sideways(document: Document, pitch: float) -> dict[str, Point]:
+    """The layers from left to right, with their centres this far apart."""
+    dots = graphs.layout(document.dag, dict.fromkeys(document.dag.nodes, "o"))
+    return rounded({node: (y * (pitch / STEP), 0.75 * x) for node, (x, y) in dots.items()})
 
 
 def frame_for(positions: Mapping[str, Point]) -> float:

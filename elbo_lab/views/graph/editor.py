@@ -135,6 +135,8 @@ class Editor:
             self._show(found.work, refit=True)
             return []
         work, problems = opening.from_link(asked)
+        if visit.figure and work.part is None:
+            work = work.placing(arrange.in_a_figure(work.document))
         self._show(work, refit=True)
         self._opened = (self.work, asked)
         if found and found.work.text.strip() and found.work.query != work.query:
