@@ -104,6 +104,8 @@ function hand(entry) {
  * @returns {Promise<Response>} */
 export async function post(path, request, upload) {
   const [name, query] = path.split("?");
+  // Notes have one scene, whatever their address.
+  if (name.startsWith("notes.")) return new Response(firstScenes.get(JSON.stringify([name, "", ""])));
   const fileKey = new URLSearchParams(query).get("file") ?? "";
   const [event, ...more] = request.events;
   const fresh = request.first === 1 && !more.length && !request.kept?.join("") && !fileKey;
@@ -119,6 +121,6 @@ export async function post(path, request, upload) {
   }
   // The view itself opens from that scene's link at the first gesture, as after a server's restart.
   const text = JSON.stringify({ ...request, seat: secret() });
-  if (!name.startsWith("notes.")) hand({ job: { id: secret(), name, text, fileKey } });
+  hand({ job: { id: secret(), name, text, fileKey } });
   return new Response(known);
 }

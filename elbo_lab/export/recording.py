@@ -1,14 +1,10 @@
 """Works out at export what the browser cannot: prose and notes are set, and networks trained."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from html import unescape
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 from elbo_lab import course
@@ -19,11 +15,8 @@ from elbo_lab.runs.job import JobError
 from elbo_lab.site import PACKAGE, PAGES
 from elbo_lab.ui import prose, recordings
 from elbo_lab.ui.nested import Nested
-from elbo_lab.ui.notes import document
-from elbo_lab.ui.parts import Html, Part
+from elbo_lab.ui.notes import document, targets
 from elbo_lab.views.notes.slides import deck
-
-Whole = TypeVar("Whole", bound=Part)
 
 
 def figures(notes: course.Notes) -> list[Nested]:
@@ -48,7 +41,7 @@ def everything() -> Files:
         "prose": {name: prose.passages(name) for name in sorted(map(Path.as_posix, folders))},
     }
     for notes in ours.notes:
-        values[f"notes.{notes.name}"] = _rehomed(deck(notes, registry.proofread), notes, pictures)
+        values[f"notes.{notes.name}"] = deck(notes, registry.proofread, _host(notes, pictures))
     files = {f"{name}.bin": runtime.packed(value) for name, value in values.items()}
     for page, queries in pages_in_use().items():
         files |= _of_page(page, sorted(set(queries)))
@@ -118,28 +111,15 @@ def _inert(svg: bytes) -> bytes:
     return ElementTree.tostring(outer, "unicode").encode()
 
 
-def _rehomed(part: Whole, notes: course.Notes, pictures: Files) -> Whole:
-    """With the addresses that pages and pictures have on the site. It adds to `pictures`."""
-
-    def picture(found: re.Match[str]) -> str:
-        file = document.picture(notes, unquote(unescape(found[1])))
-        assert file, "The notes have been proofread."
-        content = file.read_bytes()
-        if file.suffix.lower() == ".svg":
+def _host(notes: course.Notes, pictures: Files) -> targets.Host:
+    """The addresses that pages and the notes' pictures have on the site. It adds to `pictures`."""
+    addresses = {}
+    for _, target in document.read(notes).pictures:
+        file = targets.picture(target, notes)
+        content, suffix = file.read_bytes(), file.suffix.lower()
+        if suffix == ".svg":
             content = _inert(content)
-        name = f"pictures/{cache.digest({'': content})}{file.suffix.lower()}"
-        pictures[name] = content
-        return f'<img src="./static/{name}"'
-
-    def moved(markup: str) -> str:
-        markup = re.sub(r'<img src="\./_lab/pictures/[^"?]*\?name=([^"]*)"', picture, markup)
-        markup = re.sub(r'(<a href="\./[\w-]+)', r"\1/", markup)
-        return markup.replace('<a href="#', f'<a href="./{notes.name}/#')
-
-    if isinstance(part, Html):
-        return replace(part, markup=moved(part.markup))
-    if isinstance(part, Nested):
-        return replace(part, caption=moved(part.caption))
-    if inner := getattr(part, "parts", ()):
-        return replace(part, parts=[_rehomed(each, notes, pictures) for each in inner])  # type: ignore[call-arg]
-    return part
+        name = f"pictures/{cache.digest({'': content})}{suffix}"
+        pictures[name], addresses[target] = content, f"./static/{name}"
+    # A bare `#heading` would be taken from the page's <base>, which is the site's own address.
+    return targets.Host("/", f"./{notes.name}/", tuple(addresses.items()))

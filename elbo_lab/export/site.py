@@ -8,7 +8,6 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from elbo_lab import course
 from elbo_lab.export import cache, downloads, licences, pages, recording, runtime, worker
 from elbo_lab.export.cache import Files
 from elbo_lab.hosting import files as hosted
@@ -29,8 +28,7 @@ def build() -> Files:
     fetched = downloads.fetched()
     python, recorded = runtime.build(fetched), recording.everything()
     pictures = {name: recorded.pop(name) for name in list(recorded) if name.startswith("pictures/")}
-    notes = {name: [name] for name in (f"notes.{each.name}" for each in course.current().notes)}
-    plan = {"paths": python.paths, "always": ALWAYS, "needs": NEEDS | notes}
+    plan = {"paths": python.paths, "always": ALWAYS, "needs": NEEDS}
     assets = _scripts_and_styles(fetched) | recorded
     version = cache.digest(assets | {"plan": json.dumps(plan).encode()})
 

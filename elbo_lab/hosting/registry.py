@@ -39,7 +39,7 @@ def load(name: str) -> type[View] | None:
 
 @lru_cache(maxsize=2000)
 def proofread(page: str, query: str, trim: nested.Trim) -> list[str]:
-    """What is wrong with a figure. Its view is opened, as a reader's browser would open it."""
+    """What is wrong with a figure or a link. Its view is opened, as by a reader's browser."""
     view = views.of_page(page)[page](Visit(figure=trim.name))
     faults = view.proofread(Link(query))
     if asked := {*trim.hide, *trim.reveal}:

@@ -140,7 +140,8 @@ export function mount(parent, name) {
   if (!parent.isConnected || stage.element.parentElement === parent) return stage;
   stages.set(name, stage);
   parent.replaceChildren(stage.element);
-  stage.path = location.pathname;
+  // Notes keep their address themselves, so that no slide waits for an answer.
+  stage.path = name.startsWith("notes.") ? "" : location.pathname;
   for (const other of stages.values()) other.channel.wake(other.element.isConnected);
   // An address with nothing in it, or one that we wrote, means "as it was left".
   if (known && ["", stage.written].includes(address.read())) stage.channel.refresh();

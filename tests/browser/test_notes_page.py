@@ -13,6 +13,7 @@ from tests.browser.network import hold
 AGAIN = "A sentence to read. " * 30 + "\n\n![Again](/graph?g=X->Y&a=X&b=Y)\n\n"
 NOTES = rf"""# Week 9
 Opening words.[^1] ![A dot](dot.svg) See [the last section](#bound), or [a chain](/graph?g=P->Q).
+There is [a slide](/week9?slide=lines) too.
 
 [^1]: A footnote.
 
@@ -175,6 +176,35 @@ def test_a_clicker_steps_through_answers_lines_and_slides(visit, server, serious
     press("Escape")
     page.wait_for_url(address)
     expect(page.get_by_role("heading", name="Derivation")).to_be_in_viewport()
+
+
+@pytest.mark.only_on("static")
+def test_slides_show_turn_and_outlast_a_reload_without_python(new_tab, server):
+    page, address = new_tab(), server.page("week9")
+    page.add_init_script("Worker.prototype.postMessage = () => {}")
+    slide = page.locator(".slide[data-current]")
+    page.goto(f"{address}?slide=guess&utm_source=mail")
+    expect(slide.locator('[data-node="C"]')).to_be_visible()
+    for _ in range(2):  # the answer comes first
+        page.keyboard.press("PageDown")
+    expect(page).to_have_url(f"{address}?slide=lines")
+    page.reload()
+    expect(slide.get_by_role("heading")).to_have_text("Lines")
+
+
+def test_a_link_opens_a_slide_and_back_returns_to_one(visit):
+    page = visit("week9?embed=true")
+    slide = page.locator(".slide[data-current]")
+    page.get_by_role("link", name="a slide").click()
+    expect(slide.get_by_role("heading")).to_have_text("Lines")
+    page.keyboard.press("PageUp")
+    slide.get_by_role("link", name="Open the full page").click()
+    expect(page.locator("h1")).to_have_text("Graph editor")
+    page.go_back()
+    expect(slide.get_by_role("heading")).to_have_text("Guess")
+    assert page.url.endswith("?slide=guess&embed=true")
+    page.go_back()
+    expect(page.get_by_role("button", name="Present")).to_be_visible()
 
 
 def test_a_chart_is_put_back_after_its_slide(visit):

@@ -3,12 +3,12 @@
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 
 from elbo_lab import cli, course
 from elbo_lab.course import file
 from elbo_lab.hosting import proofs, registry
 from elbo_lab.runs.desk import Desk
-from elbo_lab.ui.events import Set
 from elbo_lab.ui.nested import Trim
 from elbo_lab.ui.notes import document, targets
 from elbo_lab.ui.view import Visit
@@ -105,6 +105,33 @@ def test_links_hold_under_a_sub_path_and_never_lead_to_a_page_left_out(site):
     ]
 
 
+@pytest.mark.parametrize(
+    ("first", "fine", "stray"), [("start", "given=Call", "g=A"), ("week9", "slide=title", "s1=1")]
+)
+def test_the_sites_own_address_is_checked_as_its_first_page(site, first, fine, stray):
+    notes = site(f"[a](/?{fine})\n[b](/?{stray})", f'pages = ["{first}", "graph"]\n{ENTRY}')
+    [said] = wrong(notes)
+    assert said.startswith("week9.md:2: There is no parameter")
+
+
+def test_a_host_has_its_own_addresses_and_code_stays_as_typed(site):
+    code = '<a href="./kl"> <a href="#b"> <img src="./_lab/pictures/week9?name=a.png">'
+    notes = site(
+        f"[a](/kl?seed=1) [b](/) [c](#b) [[week9#b]] [d](https://example.org/kl) `{code}`[^1][^1]\n"
+        "## B\n![See ![[my net.png]] [e](/graph)](/kl)\n\n[^1]: Aside."
+    )
+    host = targets.Host("/", "./week9/", (("my net.png", "./copy.png"),))
+    content = [each for part in document.read(notes, host).sections for each in part.content]
+    text = BeautifulSoup("".join(getattr(each, "caption", each) for each in content), "html.parser")
+    assert [each.get("href") or each["src"] for each in text.select("a, img")] == [
+        *("./kl/?seed=1", "./", "./week9/#b", "./week9/#b", "https://example.org/kl"),
+        *("./week9/#fn1", "./week9/#fn1", "./copy.png", "./graph/"),
+        *("./week9/#fnref1", "./week9/#fnref1-1"),
+    ]
+    assert [each["id"] for each in text.select("[id]")] == ["fnref1", "fnref1-1", "fn1"]
+    assert text.code.text == code
+
+
 def test_only_pictures_that_the_notes_name_are_served(site):
     notes = site("![[my net.png|300]] ![A net](attachments/my%20net.png) %% ![[exam.png]] %%")
     (notes.folder / "exam.png").write_bytes(b"png")
@@ -138,6 +165,8 @@ def test_only_pictures_that_the_notes_name_are_served(site):
         ("[x](/kl?mistyped=1)", "no parameter “mistyped”"),
         ("[x](/elbo?line=9&embed=true)", "from 1 to 6"),
         ("[x](/graph?g=A->B;B->A)", "In the graph: "),
+        ("[x](/?given=Nobody)", "Nobody"),
+        ("[x](/start?givn=E)", "Did you mean given?"),
         ("[x](/week9?slid=title)", "Did you mean slide?"),
         ("[next](week10.md)", "week10.md is not among the course file's [[notes]]"),
         ("[reading](papers/vae.pdf)", "vae.pdf is not served"),
@@ -196,15 +225,11 @@ def test_own_notes_take_the_lectures_place_and_a_figure_opens_a_view_left_out(si
     assert registry.load("kl") and not registry.load("elbo")
 
 
-def test_each_heading_is_a_slide_and_the_link_names_it(site):
+def test_each_heading_is_a_slide_with_a_name_of_its_own(site):
     site(f"Hi\n## A b\nShort\n\n![](/kl)\n\nMore\n## A b\n{'Long. ' * 50}\n\n![](/kl)\n### Title")
-    tab = page("slide=a-b")
-    (deck,) = tab.parts("Deck")
+    (deck,) = page().parts("Deck")
     names = ["title", "a-b", "a-b.2", "a-b.3", "a-b-2", "a-b-2.2", "title-2"]
-    assert ([slide.key for slide in deck.parts], deck.shown) == (names, "a-b")
-    assert tab.send(Set("slide", "a-b.2")).link == {"slide": "a-b.2"}
-    assert len(str(tab.json)) < 300  # the text is not sent again
-    assert tab.send(Set("slide", "")).link == {}
+    assert [slide.key for slide in deck.parts] == names
 
 
 @pytest.mark.parametrize("name", sorted(set(targets.FIGURES) - {"train", "inside"}))
@@ -222,6 +247,20 @@ def test_a_figure_hides_and_holds_back_what_is_named_and_its_numbers_stay():
     assert "Decoder" in whole.text and "Decoder" not in figure.text and not figure.parts("Chart")
     (held,) = (box for box in figure.parts("Box") if box.style == "held")
     assert held.parts[0].value == whole.reading("gap")
+
+
+def test_a_deep_graph_runs_left_to_right_in_a_figure_unless_it_was_arranged():
+    def spread(query, figure):
+        drawn = Tab(registry.load("graph"), query, figure=figure).seat.view.editor.work.drawn
+        xs, ys = zip(*(drawn[node] for node in "ABC"), strict=True)
+        return xs[0] < xs[1] < xs[2], ys[0] < ys[1] < ys[2]
+
+    deep, across, down = "g=A->B->C->D->E->F->G", (True, False), (False, True)
+    arranged = "~".join(f"0_{90 * layer}" for layer in range(7))
+    [shared] = Tab(registry.load("graph"), deep).parts("FigureLine")
+    assert spread(shared.query, Trim("f")) == across
+    assert (spread(deep, Trim("f")), spread(deep, None)) == (across, down)
+    assert spread(f"{deep}&pos={arranged}", Trim("f")) == spread("g=A->B->C", Trim("f")) == down
 
 
 def test_a_figures_runs_are_its_own():

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 from markdown_it.token import Token
 
@@ -56,7 +56,7 @@ class Document:
     mistakes: list[Mistake] = field(default_factory=list)
 
 
-def read(notes: course.Notes) -> Document:
+def read(notes: course.Notes, host: targets.Host = targets.APP) -> Document:
     """The notes as their file now stands."""
     try:
         if not notes.file.resolve().is_relative_to(notes.folder):
@@ -64,7 +64,7 @@ def read(notes: course.Notes) -> Document:
         elif notes.file.stat().st_size > MOST_BYTES:
             cause = f"A file of notes can be at most {MOST_BYTES // 1000} kB."
         else:
-            return _parse(notes.name, notes.file.read_text("utf-8-sig"))
+            return _parse(notes.name, notes.file.read_text("utf-8-sig"), host)
     except OSError as error:
         cause = f"{error.strerror}."
     except UnicodeDecodeError as error:
@@ -100,7 +100,7 @@ def mistakes(notes: course.Notes, document: Document, proofread: targets.Proofre
             ]
     for line, to in document.links:
         found += [Mistake(line, text) for text in _astray(to, document)]
-        if to.page in targets.FIGURES and to.query and notes != course.LECTURE:
+        if to.page and to.query and notes != course.LECTURE:
             found += [Mistake(line, text) for text in proofread(to.page, to.query, Trim("link"))]
     file = (
         notes.file.relative_to(notes.folder)
@@ -135,8 +135,8 @@ def _blame(line: int, found: list[Mistake]) -> Iterator[None]:
 
 
 @lru_cache(maxsize=64)
-def _parse(name: str, text: str) -> Document:
-    reader, block = _Reader(name), []
+def _parse(name: str, text: str, host: targets.Host) -> Document:
+    reader, block = _Reader(name, host), []
     text, unclosed = without_comments(text)
     if unclosed:
         reader.document.mistakes.append(Mistake(unclosed, "This %% comment is never closed."))
@@ -161,8 +161,8 @@ def _inline(tokens: list[Token]) -> str:
 class _Reader:
     """Takes the blocks of a file in their order."""
 
-    def __init__(self, name: str) -> None:
-        self.document, self._name = Document(), name
+    def __init__(self, name: str, host: targets.Host) -> None:
+        self.document, self._name, self._host = Document(), name, host
         self._formula = typesetting.Formulas()
         self._used = Counter(["title"])
 
@@ -234,11 +234,13 @@ class _Reader:
                 with _blame(token.meta["line"], self.document.mistakes):
                     self._image(token, target, caption)
             elif token.type == "link_open":
-                target = str(token.attrs.pop("href"))
+                target, wiki = str(token.attrs.pop("href")), token.meta.get("wiki", False)
                 with _blame(token.meta["line"], self.document.mistakes):
-                    if to := targets.link(target, wiki=token.meta.get("wiki", False)):
+                    if to := targets.link(target, self._host, wiki=wiki):
                         token.attrs["href"] = to.address
                         self.document.links.append((token.meta["line"], to))
+            elif token.type in ("footnote_ref", "footnote_anchor"):
+                _become(token, _footnote_link(token, self._host.own_page))
             elif token.type == "text":
                 self.document.mistakes += [
                     Mistake(token.meta["line"], cause)
@@ -266,11 +268,21 @@ class _Reader:
             return
         if urlsplit(target).scheme not in ("http", "https", "data"):
             document.pictures.append((line, target))
-            target = f"./_lab/pictures/{self._name}?name={quote(target, safe='')}"
+            target = self._host.picture(target, self._name)
         words = plain([each for each in caption if each.type != "html_inline"])
         width = f' width="{found[1]}"' if (found := _WIDTH.search(words)) else ""
         alt = html.escape(_WIDTH.sub("", words).strip("|"))
         _become(token, f'<img src="{html.escape(target)}" alt="{alt}"{width}>')
+
+
+def _footnote_link(token: Token, page: str) -> str:
+    """From the text to a footnote, or back to one of the places that mention it."""
+    number, again = token.meta["id"] + 1, token.meta.get("subId", 0)
+    mention = f"fnref{number}-{again}" if again else f"fnref{number}"
+    if token.type == "footnote_anchor":
+        return f' <a href="{page}#{mention}" class="footnote-backref">\u21a9\ufe0e</a>'
+    link = f'<a href="{page}#fn{number}" id="{mention}">[{number}]</a>'
+    return f'<sup class="footnote-ref">{link}</sup>'
 
 
 def _become(token: Token, markup: str) -> None:

@@ -33,6 +33,28 @@ class TargetError(ValueError):
 
 
 @dataclass(frozen=True)
+class Host:
+    """How a host writes the addresses that notes hold. These are the app's."""
+
+    page_end: str = ""
+    """What follows a page's name."""
+    own_page: str = ""
+    """What comes before a `#`, for a place in the same notes."""
+    pictures: tuple[tuple[str, str], ...] = ()
+    """Each as the notes name it, with the address of its copy."""
+
+    def page(self, name: str) -> str:
+        return links.address(name and name + self.page_end)
+
+    def picture(self, target: str, notes: str) -> str:
+        served = f"./_lab/pictures/{notes}?name={quote(target, safe='')}"
+        return dict(self.pictures).get(target, served)
+
+
+APP = Host()
+
+
+@dataclass(frozen=True)
 class Address:
     view: str
     query: str
@@ -95,7 +117,7 @@ def slug(heading: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", normalize("NFC", heading).lower()))[:60] or "slide"
 
 
-def link(target: str, *, wiki: bool) -> Destination | None:
+def link(target: str, host: Host, *, wiki: bool) -> Destination | None:
     """Where a link leads, under any sub-path, or None if it is only to be text in this course."""
     url, ours = urlsplit(target), course.current()
     if not wiki and (url.scheme or url.netloc):
@@ -104,12 +126,13 @@ def link(target: str, *, wiki: bool) -> Destination | None:
     anchor = f"#{quote(slug(fragment))}" if fragment else ""
     heading = slug(fragment) if fragment and "^" not in fragment else ""  # ^ names a block
     if not url.path:
-        return Destination(anchor, heading=heading) if anchor else None
+        return Destination(host.own_page + anchor, heading=heading) if anchor else None
     name, query = PurePosixPath(unquote(url.path)).name, f"?{url.query}" if url.query else ""
     asked = urlencode([pair for pair in _pairs(url.query) if pair[0] not in FOR_THE_FRAME])
+    page = name or ours.pages[0]  # the site's own address opens its first page
     for notes in ours.notes:
-        if name.lower() in (notes.name, notes.file.name.lower(), notes.file.stem.lower()):
-            return Destination(f"./{notes.name}{query}{anchor}", "", asked, notes, heading)
+        if page.lower() in (notes.name, notes.file.name.lower(), notes.file.stem.lower()):
+            return Destination(host.page(notes.name) + query + anchor, "", asked, notes, heading)
     if wiki or (name in (*PAGES, course.LECTURE.name) and name not in ours.pages):
         return None  # a private note, or a page that the course leaves out
     if name.lower().endswith(".md"):
@@ -121,7 +144,7 @@ def link(target: str, *, wiki: bool) -> Destination | None:
     if name and name not in PAGES:
         known = [*PAGES, *(notes.name for notes in ours.notes)]
         raise TargetError(f"The link leads to no page “{name}”. {hint(name, known)}")
-    return Destination(links.address(name) + query, name, asked)
+    return Destination(host.page(name) + query, page, asked)
 
 
 def _pairs(query: str) -> list[tuple[str, str]]:

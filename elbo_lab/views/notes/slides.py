@@ -7,7 +7,7 @@ from itertools import pairwise
 from elbo_lab import course
 from elbo_lab.ui.nested import Nested
 from elbo_lab.ui.notes import document
-from elbo_lab.ui.notes.targets import Proofreader
+from elbo_lab.ui.notes.targets import APP, Host, Proofreader
 from elbo_lab.ui.parts import Box, Html, Text
 from elbo_lab.views.notes.view import Deck
 
@@ -18,13 +18,13 @@ CODE_LINE = 75
 MOST_MISTAKES = 20
 
 
-def deck(notes: course.Notes, proofread: Proofreader) -> Deck:
+def deck(notes: course.Notes, proofread: Proofreader, host: Host = APP) -> Deck:
     """As the file now stands, with its mistakes on top."""
-    read = document.read(notes)
+    read = document.read(notes, host)
     wrong = document.mistakes(notes, read, proofread)[:MOST_MISTAKES]
     warnings = Box([Text(each) for each in wrong], "stack error notes-mistakes", label="Mistakes")
     slides = [slide for section in read.sections for slide in _slides(section)]
-    return Deck(document.title(notes), [warnings, *slides] if wrong else slides, "")
+    return Deck(document.title(notes), [warnings, *slides] if wrong else slides)
 
 
 def _slides(section: document.Section) -> Iterator[Box]:

@@ -1,7 +1,7 @@
 // @ts-check
 // Draws view.py: the notes as one text, or a slide at a time.
 
-import { go } from "../../ui/address.js";
+import * as address from "../../ui/address.js";
 import { html, set, write } from "../../ui/dom.js";
 import { Children } from "../../ui/drawer.js";
 import { nestedIn } from "../../ui/nested.js";
@@ -29,6 +29,7 @@ export class Deck extends Children {
   ended = new AbortController();
   /** @type {HTMLElement | undefined} */ slide; // while presenting
   /** @type {Py.notes.Deck | undefined} */ part;
+  path = ""; // of its page, whose address names the slide
   tabbed = false; // whether the focus came by the keyboard, so that the arrows are the control's
 
   /** @param {import("../../ui/channel.js").Channel} channel */
@@ -49,6 +50,7 @@ export class Deck extends Children {
     this.element.addEventListener("click", (event) => this.follow(event));
     const options = { capture: true, signal: this.ended.signal };
     addEventListener("keydown", (event) => this.element.isConnected && this.key(event), options);
+    addEventListener("popstate", () => location.pathname === this.path && this.arrive(), options);
     addEventListener("pointerdown", () => Object.assign(this, { tabbed: false }), options);
   }
 
@@ -66,7 +68,6 @@ export class Deck extends Children {
   /** @param {Py.notes.Deck} part */
   async show(part) {
     if (part === this.part) return;
-    const first = !this.part;
     this.part = part;
     write(this.title, part.title);
     await this.draw(part.parts);
@@ -74,9 +75,16 @@ export class Deck extends Children {
     for (const wide of this.parent.querySelectorAll(".notes-text :is(table, .math.block:has(mtable))")) {
       set(wide, "tabindex", 0);
     }
-    if (this.channel.awaits("slide")) return;
-    this.display(part.shown ? (this.named(part.shown) ?? this.slides[0]) : undefined);
-    if (first || location.hash) this.jump(location.hash);
+    if (!this.element.isConnected) return;
+    this.path = location.pathname;
+    this.arrive();
+  }
+
+  /** Show the slide or the heading that the address names. */
+  arrive() {
+    const name = new URLSearchParams(location.search).get("slide");
+    this.display(name ? (this.named(name) ?? this.slides[0]) : undefined);
+    this.jump(location.hash);
   }
 
   /** @param {HTMLElement | undefined} slide */
@@ -105,7 +113,7 @@ export class Deck extends Children {
   /** @param {HTMLElement | undefined} slide */
   turnTo(slide, way = 1) {
     this.display(slide, way);
-    this.channel.send({ type: "Set", key: "slide", value: slide?.dataset.key ?? "" }, { merges: "slide" });
+    address.write(this.path, slide ? `slide=${encodeURIComponent(slide.dataset.key ?? "")}` : "", false);
   }
 
   /** A step within the slide or, if it has no more, the slide beside it. @param {number} way */
@@ -142,8 +150,8 @@ export class Deck extends Children {
     if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (!link.href.startsWith(SITE.href)) return;
     event.preventDefault();
-    if (link.pathname === location.pathname) this.jump(link.hash);
-    else go(link.href);
+    if (link.pathname === location.pathname && !link.search) this.jump(link.hash);
+    else address.go(link.href);
   }
 
   /** Go to a heading or a footnote. @param {string} hash */

@@ -43,6 +43,10 @@ class Start(Form):
             except graphs.GraphError as error:
                 self.notices.append(f"In the link: {error}")
 
+    def proofread(self, link: Link) -> list[str]:
+        self.follow(link)
+        return self.notices + link.strays(["given", *(each.key for each in self.inputs)])
+
     def apply(self, event: Event) -> None:
         match event:
             case PickNode(node):
