@@ -13,6 +13,7 @@ def buttons(*, start: bool, pause: bool, step: bool, reset: bool, discards: bool
         Button("Pause", Press("pause"), enabled=pause, hands_on=True),
         Button("Step", Press("step"), enabled=step, hands_on=True),
         Button("Reset", Press("reset"), enabled=reset, discards=discards, hands_on=True),
+        style="" if reset else "starter",  # not yet begun: on a slide, the clicker starts it
     )
 
 

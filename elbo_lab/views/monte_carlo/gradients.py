@@ -47,7 +47,7 @@ def _picture(q: Gaussian, samples: int, seed: int, by_std: bool) -> list[Part]:
             "≈",
             reading(EVIDENCE, exact, "exact gradient"),
         )
-        title = f"{name} estimate of the gradient in {'σ' if by_std else 'μ'}"
+        title = f"{name} gradient in {'σ' if by_std else 'μ'}"
         panels.append(stack(numbers, shared.histogram_of(title, estimates, exact, span, quantity)))
     ratio = rough.spread(1) / smooth.spread(1)
     times = {"ratio": f"{ratio:,.1f}", "draws": f"{ratio**2:,.0f}"}

@@ -3,7 +3,10 @@
 
 import { nestedIn } from "../../ui/nested.js";
 
-const [WIDTH, HEIGHT] = [1280 / 1.5, 720 / 1.5]; // of layout, so that a figure's 16 px make 24 on a projector
+const LEGIBLE = 1.5; // the scale at which a figure's 16 px make 24
+const WIDE = { width: 1280, height: 720 }; // the two projectors that a figure is laid out for
+const NARROW = { width: 1024, height: 768 };
+const WIDEST = 832; // px of a figure's layout
 const [FLATTEST, FLAT, TALLEST] = [0.5, 0.8, 2]; // times a chart's own height
 
 /** The lines of the slide's aligned formulas, but for the first of each. @param {Element} slide */
@@ -44,6 +47,22 @@ export function stepSlider(slide, way) {
   return slider.dispatchEvent(new Event("input"));
 }
 
+/** Figures that the clicker has started. One whose start is slow or refused must not hold it up.
+ * @type {WeakSet<Element>} */
+const started = new WeakSet();
+
+/** The Start button of a run that its view has marked as not yet begun. No step back undoes it.
+ * @param {HTMLElement} slide @param {number} way */
+function stepStart(slide, way) {
+  const start = slide.querySelector(".starter > .primary[aria-disabled=false]");
+  const view = start?.closest(".lab-view");
+  if (way < 0 || !(start instanceof HTMLElement) || !view || started.has(view)) return false;
+  if (getComputedStyle(start).visibility === "hidden") return false; // it is held back
+  started.add(view);
+  start.click();
+  return true;
+}
+
 /** @param {HTMLElement} slide @param {number} way */
 function stepAnswer(slide, way) {
   const figure = nestedIn(slide).find((each) => each.part?.figure?.reveal.length && each.holding === way > 0);
@@ -63,12 +82,18 @@ function stepSwitch(slide, way) {
 /** Take a step forward (1) or back (-1), and say whether there was one.
  * @param {HTMLElement} slide @param {number} way */
 export function step(slide, way) {
-  const kinds = [stepLines, scroll, stepSlider, stepAnswer, stepSwitch];
+  fit(slide); // or a quick second press would scroll a figure that is about to fit
+  const kinds = [stepLines, scroll, stepSlider, stepStart, stepAnswer, stepSwitch];
   return (way > 0 ? kinds : kinds.reverse()).some((take) => take(slide, way));
 }
 
 /** How a figure was last fitted, and to what. @type {WeakMap<Element, {room: string, stretch: number}>} */
 const fitted = new WeakMap();
+
+/** The scale at which what fills that projector fits this screen. @param {typeof WIDE} projector */
+function scaleFor({ width, height }) {
+  return LEGIBLE * Math.min(innerWidth / width, innerHeight / height);
+}
 
 /** Scale the figure with the screen, and give its charts the height that is left. Its text is never
  * made smaller: if the charts would be too flat, its commentary goes. In the same room it never grows
@@ -77,14 +102,17 @@ const fitted = new WeakMap();
 export function fit(slide) {
   const figure = slide.querySelector(".framed-figure");
   if (!(figure instanceof HTMLElement)) return;
-  const scale = Math.min(innerWidth / WIDTH, innerHeight / HEIGHT);
+  const scale = Math.max(scaleFor(WIDE), Math.min(LEGIBLE, scaleFor(NARROW)));
+  const width = Math.min(WIDEST, innerWidth / scale - 16);
+  figure.classList.toggle("narrow", width < WIDEST);
+  figure.style.setProperty("--width", `${width}px`);
   figure.style.setProperty("--fit", String(scale));
   const height = (slide.clientHeight - figure.offsetTop) / scale - 4;
   const fits = (/** @type {number} */ stretch) => {
     figure.style.setProperty("--spare", String(stretch));
     return figure.offsetHeight <= height;
   };
-  const room = `${scale} ${height}`;
+  const room = `${scale} ${width} ${height}`;
   const last = fitted.get(figure);
   if (last?.room === room && fits(last.stretch)) return;
   figure.classList.remove("crowded");
