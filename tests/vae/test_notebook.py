@@ -141,6 +141,16 @@ def test_the_encoders_notebook_prints_the_trainers_gaps(capsys, monkeypatch):
     assert capsys.readouterr().out.splitlines() == gaps
 
 
+@pytest.mark.parametrize(
+    ("write", "steps"), [(partial(encoders_notebook, LinearChain()), 50), (pendulum_notebook, 20)]
+)
+def test_a_sequence_notebook_with_fewer_steps_still_climbs_and_reports_its_last(write, steps):
+    settings, *cells = code(write())
+    history = run([re.sub(r"= \d000\b", f"= {steps}", settings), *cells])["history"]
+    assert max(history) == steps
+    assert np.greater(history[steps], history[0]).all()
+
+
 def test_given_the_same_noise_the_pendulums_notebook_forecasts_as_we_do(capsys, monkeypatch):
     trainer, randn = pendulum_trainer.PendulumTrainer(), torch.randn
     cells = briefly(pendulum_notebook(Notation("x", "z")), 20, trainer)

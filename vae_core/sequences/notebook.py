@@ -24,7 +24,8 @@ import torch
 from torch import nn
 from torch.distributions import {distributions}, kl_divergence
 
-steps, batch_size, peak_rate, warmup, longest_gradient = {ascent}
+steps, batch_size, peak_rate, longest_gradient = {ascent}
+warmup = steps / {parts}  # the steps over which the rate rises
 random = np.random.default_rng(0)"""
 
 CHAIN = """\
@@ -164,14 +165,14 @@ for step in range(steps):
     (-elbo(minibatch()).sum()).backward()  # the optimiser descends, and we want to climb
     nn.utils.clip_grad_norm_(model.parameters(), longest_gradient)
     optimiser.step()
-    if (step + 1) % 20 == 0:
+    if (step + 1) % 20 == 0 or step + 1 == steps:
         history[step + 1] = elbo(test).tolist()"""
 
 
 def encoders_notebook(model: LinearChain, notation: Notation = LECTURE) -> str:
     about = "Five linear encoders learn to infer the states of a known linear-Gaussian model."
     settings = SETTINGS.format(
-        distributions="MultivariateNormal, Normal", ascent="3000, 128, 0.008, 600, 20"
+        distributions="MultivariateNormal, Normal", ascent="3000, 128, 0.008, 20", parts=5
     )
     cells = [settings, CHAIN.format(m=model), ENCODERS, TRAINING, GAPS]
     return ipynb(INTRODUCTION.format(title="Five encoders", about=about), cells, notation)
@@ -179,6 +180,8 @@ def encoders_notebook(model: LinearChain, notation: Notation = LECTURE) -> str:
 
 def pendulum_notebook(notation: Notation = LECTURE) -> str:
     about = "A sequential VAE learns from films alone. Its noise differs from ELBO Lab's."
-    settings = SETTINGS.format(distributions="Bernoulli, Normal", ascent="2000, 32, 0.012, 20, 100")
+    settings = SETTINGS.format(
+        distributions="Bernoulli, Normal", ascent="2000, 32, 0.012, 100", parts=100
+    )
     cells = [settings, FILMS, SEQUENTIAL_VAE, TRAINING, FORECAST]
     return ipynb(INTRODUCTION.format(title="A pendulum", about=about), cells, notation)
