@@ -97,6 +97,19 @@ def test_figures_wake_in_turn_and_keep_to_themselves(visit, serious_findings):
 
 
 @pytest.mark.only_on("app")
+def test_no_tag_gives_a_held_verdict_away(visit):
+    figure = visit("week9").locator(".nested").first
+    figure.locator('[data-node="C"]').click()
+    expect(figure.locator(".verdict .headline").first).to_contain_text("separated")
+    figure.locator(".chip.b").click()
+    separated = figure.locator('[data-role="separated"] .tag')
+    expect(separated).to_have_text("⊥")
+    expect(separated).to_be_hidden()
+    figure.get_by_role("button", name="Show the answer").click()
+    expect(separated).to_be_visible()
+
+
+@pytest.mark.only_on("app")
 def test_the_text_stays_still_while_figures_wake(visit):
     page = visit("week9")
     line = hold(page)
