@@ -345,6 +345,13 @@ def test_a_formula_is_on_the_slide_of_the_words_that_lead_into_it(site, lead):
     assert together.startswith(f"<p>{lead}")
 
 
+@pytest.mark.parametrize(("opening", "slides"), [("# Title", 2), ("# Title\n## A heading", 1)])
+def test_the_title_leaves_less_room_than_a_heading(site, opening, slides):
+    site(f"{opening}\n{'Word. ' * 25}\n\n![[my net.png]]")
+    filled = [part for part in page().parts("Html") if "<p>" in part.markup]
+    assert len(filled) == slides
+
+
 def test_a_heading_typed_on_a_mac_is_the_same_heading(site):
     notes = site("Text\n\n##\xa0Theore\u0300me")
     assert document.read(notes).sections[1].name == "theor\xe8me"

@@ -15,6 +15,7 @@ ON_A_SLIDE = 1150  # letters of text: thirteen lines
 # Each of these takes the room of so many letters more.
 ROOM = {"<p>": 85, "<li": 55, "<tr": 90, 'display="block"': 130, "<mtr": 85, "<img": 750}
 CODE_LINE = 75
+TITLE = 250  # it stands lower than a heading
 MOST_MISTAKES = 20
 
 
@@ -30,7 +31,7 @@ def deck(notes: course.Notes, proofread: Proofreader, host: Host = APP) -> Deck:
 def _slides(section: document.Section) -> Iterator[Box]:
     """A section is one slide. It goes on to another when that is full, and a figure has its own."""
     slides: list[list[str | Nested]] = [[]]
-    taken = 0
+    taken = 0 if section.heading else TITLE
     for passage in _passages(section.content):
         needs = sum(map(_room, passage))
         if slides[-1] and taken + needs > ON_A_SLIDE:
