@@ -140,6 +140,7 @@ export class Chart {
   height = 0;
   factor = 0;
   least = 0;
+  missed = false; // whether its part came while its page was left
   /** @type {Py.ui.Chart | null} */ part = null;
 
   /** @param {Channel} channel */
@@ -155,7 +156,9 @@ export class Chart {
     element.style.height = `calc(${part.height}px * var(--stretch, 1))`; // a slide sets that
     set(element, "aria-label", part.description);
     const Plotly = await library;
-    if (this.part !== part || !element.isConnected) return;
+    if (this.part !== part) return;
+    this.missed = !element.isConnected;
+    if (this.missed) return this.resizer.observe(element); // which tells when it is back
     if (Reflect.get(element, "_dragging")) {
       setTimeout(() => this.part === part && this.show(part), 200); // or the zoom box would go
       return;
@@ -198,7 +201,7 @@ export class Chart {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!width || !this.part) return;
     const least = leastText(this.element);
-    if (least !== this.least || (least && height !== this.height)) return this.show(this.part);
+    if (this.missed || least !== this.least || (least && height !== this.height)) return this.show(this.part);
     if (width === this.width && height === this.height) return;
     Object.assign(this, { width, height });
     await (await library).relayout(this.element, { width, height });

@@ -110,6 +110,24 @@ def test_no_tag_gives_a_held_verdict_away(visit):
 
 
 @pytest.mark.only_on("app")
+def test_a_chart_is_drawn_though_plotly_came_while_its_page_was_left(visit):
+    page, held = visit("graph"), []
+    page.route("**/plotly.js", lambda route: held.append(route))
+    page.get_by_role("link", name="Week 9").first.click()
+    figure = page.locator(".nested", has_text="Two charts")
+    figure.scroll_into_view_if_needed()
+    expect(figure.locator(".lab-plot:empty")).to_have_count(2)
+    page.get_by_role("link", name="Graph editor").first.click()
+    expect(figure).to_have_count(0)
+    for route in held:
+        route.continue_()
+    page.wait_for_function("window.Plotly && document.fonts.status === 'loaded'")
+    page.get_by_role("link", name="Week 9").first.click()
+    figure.scroll_into_view_if_needed()
+    expect(figure.locator(".js-plotly-plot")).to_have_count(2)
+
+
+@pytest.mark.only_on("app")
 def test_the_text_stays_still_while_figures_wake(visit):
     page = visit("week9")
     line = hold(page)
