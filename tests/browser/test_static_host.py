@@ -68,8 +68,9 @@ def hosted(folder):
             host.shutdown()
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def site(static_site):
+    """As `autouse` it comes before `new_tab`, and so outlasts tabs that are still loading."""
     with hosted(static_site.files) as host:
         yield host
 
