@@ -22,6 +22,8 @@ NEEDS: dict[str, Sequence[str]] = {
     **dict.fromkeys(("independence", "sequences"), (*FOR_NUMBERS, "graphs.bin")),
 }
 """What a view is sure to ask for. All else is fetched on import, but a layout needs viz.js here."""
+EAGER = b"//# allFunctionsCalledOnLoad\n"
+"""Chromium then compiles a script while it arrives, and not while the first chart waits."""
 
 
 def build() -> Files:
@@ -53,5 +55,5 @@ def _scripts_and_styles(fetched: Files) -> Files:
         **{name: file for name, file in font.items() if name.endswith(".woff2")},
         "ui/server.js": b'export * from "../export/host.js";\n',
         "all.css": faces + (HERE / "page.css").read_bytes() + assets["all.css"],
-        "plotly.js": fetched["plotly.js-cartesian-dist-min/plotly-cartesian.min.js"],
+        "plotly.js": EAGER + fetched["plotly.js-cartesian-dist-min/plotly-cartesian.min.js"],
     }
