@@ -1,5 +1,7 @@
 """A test runs on both hosts, the app and the exported site, unless `only_on` names one."""
 
+from contextlib import ExitStack
+from functools import cache
 from urllib.parse import urlsplit
 
 import pytest
@@ -44,6 +46,13 @@ def static_site():
 def server(host, request):
     """The stock course."""
     return request.getfixturevalue("live_app" if host == "app" else "static_site")
+
+
+@pytest.fixture(scope="module")
+def served(own_course):
+    """Gives a host's server of the module's `own_course`, and starts it if need be."""
+    with ExitStack() as stack:
+        yield cache(lambda host: stack.enter_context(harness.serve_course(host, own_course)))
 
 
 @pytest.fixture(scope="session")

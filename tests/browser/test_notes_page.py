@@ -1,8 +1,5 @@
 """Notes in a browser: figures that wake and keep to themselves, slides, and the handout."""
 
-from contextlib import ExitStack
-from functools import cache
-
 import pytest
 from playwright.sync_api import expect
 
@@ -39,17 +36,14 @@ DOT = """<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r=
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    """Gives the server of a host, and starts it if need be."""
+def own_course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     (folder / "week9.md").write_text(NOTES)
     (folder / "dot.svg").write_text(DOT)
     (folder / "course.toml").write_text(
         'pages = ["week9", "graph", "practice"]\n[[notes]]\nname = "week9"\nfile = "week9.md"'
     )
-    with ExitStack() as stack:
-        file = folder / "course.toml"
-        yield cache(lambda host: stack.enter_context(harness.serve_course(host, file)))
+    return folder / "course.toml"
 
 
 @pytest.fixture

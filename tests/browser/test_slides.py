@@ -1,12 +1,9 @@
 """On a projector, all of a slide's text is large, whole and apart, whatever figure it has."""
 
-from contextlib import ExitStack
-from functools import cache
-
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import harness, slides
+from benchmarks import slides
 from elbo_lab import course
 from elbo_lab.ui.notes import document, targets
 from tests.browser.network import hold
@@ -30,17 +27,14 @@ FIGURES = [
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    """Gives the server of a host, and starts it if need be."""
+def own_course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     figures = "".join(f"![A caption.]({each})\n\n" for each in FIGURES)
     (folder / "all.md").write_text(f"# All\nHello.\n## A heading\n{figures}The end.")
     (folder / "course.toml").write_text(
         'pages = ["lecture"]\n[[notes]]\nname = "all"\nfile = "all.md"'
     )
-    with ExitStack() as stack:
-        file = folder / "course.toml"
-        yield cache(lambda host: stack.enter_context(harness.serve_course(host, file)))
+    return folder / "course.toml"
 
 
 @pytest.fixture
