@@ -67,6 +67,7 @@ class Report:
     job: int
     frame: Frame | None
     finished: bool = False
+    steps: int = 0
     error: str = ""
     lost: bool = False  # the job is gone, so it cannot even be saved
 

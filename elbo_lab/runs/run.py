@@ -39,6 +39,7 @@ class Training:
     message: str = ""
     frame: Frame | None = None
     frames: int = 0  # how many have come, so that a drawing can be made once and shared
+    steps: int = 0  # made by the time of that frame
     seconds: float = 0.0  # spent running
     trained: float = 0.0  # of those, with the worker ready
     turn_began: float = 0.0  # `trained`, when it last left the queue

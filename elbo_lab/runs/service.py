@@ -24,6 +24,8 @@ from elbo_lab.runs.tasks import TaskProcess
 
 TICK_SECONDS = 0.25
 TURN_GROWTH = 3  # a turn is this many times as long as all of the job's earlier ones
+FIRST_STEPS = 50  # enough for a curve: a first turn waits for them,
+FIRST_TURN_STRETCH = 3  # until it is this many times its usual length
 CROWD_JOINS_LATER = 5  # times `Budget.join_seconds`
 SWITCH_SECONDS = 0.5  # about what it takes a worker to make or reload a job
 log = logging.getLogger(__name__)
@@ -41,7 +43,7 @@ class Budget:
     turn_seconds: float = Limits().turn_seconds  # before a run makes way for one that waits
     run_seconds: float = Limits().run_minutes * 60  # in all, for one run
     workers: int = min(_cores(), 4)
-    first_turn_seconds: float = 1.25  # 100 steps of the default VAE, on half a core
+    first_turn_seconds: float = 1.25  # about what the default VAE needs, on half a core
     join_seconds: float = 1  # how far a job may have got for an equal run to share it
     away_seconds: float = 15  # a closed tab's runs stop after this long,
     forget_seconds: float = 300  # and are gone after this long,
@@ -298,6 +300,7 @@ class RunService:
             message=source.message,
             frame=source.frame,
             frames=source.frames,
+            steps=source.steps,
             seconds=source.seconds,
             trained=source.trained,
             worker=source.worker,
@@ -335,7 +338,10 @@ class RunService:
         """Turns begin short and grow, so that a whole class soon has its first curves."""
         before = training.turn_began if training.state is State.RUNNING else training.trained
         earned = TURN_GROWTH * before if following.trained else 0
-        return min(max(earned, self.budget.first_turn_seconds), self.budget.turn_seconds) - used
+        first = self.budget.first_turn_seconds
+        if training.state is State.RUNNING and training.steps < FIRST_STEPS:
+            first = min(max(first, used + TICK_SECONDS), FIRST_TURN_STRETCH * first)
+        return min(max(earned, first), self.budget.turn_seconds) - used
 
     def _schedule(self) -> None:
         """Start waiting jobs in order. With no room, one that has had its turn goes to the back."""
@@ -429,7 +435,7 @@ class RunService:
             if (training := self._trainings.get(report.job)) is None:
                 return
             if report.frame is not None:
-                training.frame = report.frame
+                training.frame, training.steps = report.frame, report.steps
                 training.frames += 1
             if report.error:
                 self._set_state(

@@ -143,7 +143,7 @@ class Worker:
     def _report(self, job_id: int, kind: str = "still_frame") -> None:
         try:
             job = self._jobs.get(job_id)
-            self._send(Report(job_id, frame_of(job, kind), job.finished))
+            self._send(Report(job_id, frame_of(job, kind), job.finished, self._jobs.steps[job_id]))
         except Exception as error:
             self._stop(job_id, error)
 

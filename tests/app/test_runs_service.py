@@ -94,6 +94,7 @@ def test_newcomers_go_first_for_short_turns_and_each_is_told_its_wait(service):
 
         def train(run, seconds):
             run.training.trained += seconds
+            run.training.steps += 100 * seconds
             service._schedule()
 
         a = start(service, "a")
@@ -110,6 +111,18 @@ def test_newcomers_go_first_for_short_turns_and_each_is_told_its_wait(service):
         e = start(service, "e")
         assert e.state is State.RUNNING
         assert [service.place(run) for run in (b, c, d, a)] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("steps", "seconds"), [(100, 1), (25, 2), (1, 3)])
+def test_a_first_turn_waits_for_a_curve_but_not_for_long(service, steps, seconds):
+    with service._lock:
+        service.budget = replace(BUDGET, runs=1, first_turn_seconds=1, turn_seconds=15)
+        slow, waiting = start(service, "a"), start(service, "b")
+        while waiting.state is State.QUEUED:
+            slow.training.trained += 1
+            slow.training.steps += steps
+            service._schedule()
+        assert slow.training.trained == seconds
 
 
 def test_a_turn_is_not_used_up_before_the_run_is_ready(service):
