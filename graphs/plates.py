@@ -147,16 +147,8 @@ class Diagram:
 
     def at(self, name: str, setting: Mapping[str, int]) -> list[str]:
         """The name with numbers put in: one name, or several for a range."""
-        values, spans = {**self.all_sizes, **setting}, []
-
-        def put_in(term: str) -> str:
-            if (span := subscripts.span(term, values)) is not None:
-                spans.append(span)
-                return "\0"
-            number = subscripts.value(term, values)
-            return term if number is None or term.isdigit() else str(number)
-
-        gapped = subscripts.rewritten(name, self.indices, put_in)
+        values = (*self.all_sizes.items(), *setting.items())
+        gapped, spans = subscripts.with_numbers(name, tuple(self.indices), values)
         check_counts(nodes=prod(map(len, spans)))
         return [_filled(gapped, numbers) for numbers in product(*spans)] if spans else [gapped]
 

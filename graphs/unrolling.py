@@ -78,8 +78,8 @@ def shortened(diagram: Diagram) -> Diagram:
 
     def short(node: str) -> str:
         name = spelt.get(node) or subscripts.rewritten(node, indices, lambda t: whole.get(t, t))
-        added = subscripts.terms_of(name, indices)
-        added = [term for term in added if term not in subscripts.terms_of(node, indices)]
+        had = subscripts.terms_of(node, indices)
+        added = [term for term in subscripts.terms_of(name, indices) if term not in had]
         near = (subscripts.terms_of(each, indices) for each in (node, *rolled.neighbours(node)))
         taken = {letter for terms in near for t in terms for letter in subscripts.letters_of(t)}
         return name if taken.isdisjoint(added) and len(set(added)) == len(added) else node

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
 
 from graphs.support.limits import check_counts
 
 SCRIPT = re.compile(r"([_^])(?:\{([^{}]*+)\}|([^\W_]++(?:[-+]\d++)?))")
 SIZE = r"[A-Za-z](?:_[A-Za-z0-9])?"  # N, or N_d
 SHIFTED = re.compile(rf"({SIZE})([-+][0-9]{{1,9}})?")
+NAMES_KEPT = 4096  # every edit works out the same few names many times
 _TERM = re.compile(r"[^,()]+")
 
 
@@ -27,7 +29,12 @@ def rewritten(name: str, indices: Collection[str], change: Callable[[str], str])
     return SCRIPT.sub(script, name)
 
 
-def terms_of(name: str, indices: Collection[str] = ()) -> list[str]:
+def terms_of(name: str, indices: Collection[str] = ()) -> tuple[str, ...]:
+    return _terms_of(name, tuple(indices))
+
+
+@lru_cache(maxsize=NAMES_KEPT)
+def _terms_of(name: str, indices: tuple[str, ...]) -> tuple[str, ...]:
     found: list[str] = []
 
     def note(term: str) -> str:
@@ -35,7 +42,24 @@ def terms_of(name: str, indices: Collection[str] = ()) -> list[str]:
         return term
 
     rewritten(name, indices, note)
-    return found
+    return tuple(found)
+
+
+@lru_cache(maxsize=NAMES_KEPT)
+def with_numbers(
+    name: str, indices: tuple[str, ...], numbers: tuple[tuple[str, int], ...]
+) -> tuple[str, tuple[range, ...]]:
+    """The name with these numbers put in and a NUL for each range, and those ranges."""
+    values, spans = dict(numbers), []
+
+    def put_in(term: str) -> str:
+        if (found := span(term, values)) is not None:
+            spans.append(found)
+            return "\0"
+        number = value(term, values)
+        return term if number is None or term.isdigit() else str(number)
+
+    return rewritten(name, indices, put_in), tuple(spans)
 
 
 def letters_of(term: str) -> list[str]:

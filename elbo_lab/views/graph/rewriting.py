@@ -28,11 +28,12 @@ def rewrite(text: str, old: Document, new: Document) -> str:
         return _rewrite_graph(text, old, new)
     old, new = replace(old, values={}), replace(new, values={})
     if len(text) <= LONGEST_KEPT:
-        if structure(old) != structure(new):
+        if reshaped := structure(old) != structure(new):
             graph = _rewrite_graph(graph, without_numbers(old), without_numbers(new))
         lines = [line for line in graph.splitlines() if line.strip("; ")]
         as_typed = "\n".join([*lines, *(each.parts["statement"] for each in statements), ""])
-        if new.diagram and _says(as_typed, new):  # one statement may be for all the copies
+        # One statement may be for all the copies, so a resized plate can keep its text.
+        if new.diagram and (reshaped or old.q == new.q) and _says(as_typed, new):
             return as_typed
         with suppress(GraphError):
             if _says(amended := "\n".join([*lines, *_statements(statements, old, new), ""]), new):
