@@ -25,6 +25,7 @@ from elbo_lab.ui.notes import document, targets
 
 # A request needs the interpreter lock a dozen times, and waits this long for each busy thread.
 SWITCH_SECONDS = 0.001
+COLLECT_AFTER = 10_000  # new objects. At Python's 700, a full hall pauses for 0.3 s every 3 s.
 FILE_HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
 PICTURE_HEADERS = FILE_HEADERS | {
     "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; "
@@ -109,6 +110,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     presenter.host = presenter.WebServer(listening, port, _presenter_key)
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()  # spare every later collection the walk through all that is imported
+    gc.set_threshold(COLLECT_AFTER)
     sweeping = asyncio.create_task(relay.sweep())
     yield
     sweeping.cancel()
