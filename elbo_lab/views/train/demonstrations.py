@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from elbo_lab import course
@@ -34,6 +35,7 @@ def bundled_shape(dataset: str) -> tuple[int, int]:
     return data.width, len(data.classes)
 
 
+@lru_cache(maxsize=256)  # every refresh of the page asks about every demonstration
 def in_budget(settings: Settings, limits: SizeLimits) -> bool:
     try:
         limits.check(settings, *bundled_shape(settings.dataset))
