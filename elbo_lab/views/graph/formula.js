@@ -14,7 +14,9 @@ function load() {
 /** @param {string} kind @param {string} latex */
 export function formula(kind, latex) {
   const element = html("span", { class: kind, "data-latex": latex });
-  const typeset = () => Reflect.get(globalThis, "temml").render(latex, element, { wrap: "tex" });
+  // A line breaks after a relation, but should not inside a factor.
+  const whole = latex.replaceAll("\\mid ", "{{}\\mid{}}");
+  const typeset = () => Reflect.get(globalThis, "temml").render(whole, element, { wrap: "tex" });
   if (Reflect.has(globalThis, "temml")) typeset();
   else {
     loading ??= load();
