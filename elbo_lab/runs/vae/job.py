@@ -41,7 +41,7 @@ def for_the_visitor() -> Iterator[None]:
 
 
 class PeriodicTask:
-    """Paces work on the side: every so often, but never for more than a share of the time."""
+    """Paces work on the side: every so often, but in the long run for only a share of the time."""
 
     def __init__(self, seconds: float, share: float, first: float = 0.0) -> None:
         self._seconds, self._share = seconds, share
@@ -52,8 +52,9 @@ class PeriodicTask:
         start = time.thread_time()
         yield
         cost = time.thread_time() - start
-        # At first the wait doubles each time, so that a short run gets a few as well.
-        self.due = now + max(min(self._seconds - cost, now), cost / self._share - cost)
+        # At first the wait is tied to the run's age, since that is when the most changes.
+        affordable = min(cost / self._share - cost, 3 * now)
+        self.due = now + max(min(self._seconds - cost, now), affordable)
 
 
 class VaeJob:
