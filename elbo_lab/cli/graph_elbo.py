@@ -52,5 +52,7 @@ def report(document: graphs.Document, q: Approximation) -> Iterable[str]:
         return
     yield f"For the best q of this shape{' that was found' * (not found['known_best'])}:"
     yield "  log p(observed) = {log_evidence:.4f} = ELBO {elbo:.4f} + gap {gap:.4f}".format(**found)
+    if q.ignores_observations and document.evidence:
+        yield "Best means the least gap on average over all observations, not at these alone."
     if vague := found["averaged_over"]:
         yield f"These are means over the model's own values of {', '.join(vague)}."

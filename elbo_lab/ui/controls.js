@@ -214,6 +214,10 @@ export class TextBox extends Control {
 
   /** @param {Py.ui.TextBox} part */
   show(part) {
+    // Unfocused on a slide, a secret's letters would act as the slide's keys.
+    if (part.secret && this.input.type !== "password") {
+      queueMicrotask(() => this.input.focus({ preventScroll: true }));
+    }
     set(this.input, "type", part.secret ? "password" : "text");
     set(this.input, "placeholder", part.placeholder);
     write(this.button, part.submit);

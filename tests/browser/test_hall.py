@@ -25,7 +25,8 @@ def ask_the_hall(page):
     """Returns the query of the watch link."""
     page.locator("[data-current] .hall-next").wait_for()
     page.keyboard.press("a")
-    page.get_by_label("Presenter key").fill(KEY)
+    expect(page.get_by_label("Presenter key")).to_be_focused()
+    page.keyboard.type(KEY)
     page.keyboard.press("Enter")
     expect(page.get_by_text("0 have answered")).to_be_visible()
     return page.locator(".joining input[readonly]").input_value().partition("?")[2]

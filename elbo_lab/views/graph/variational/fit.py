@@ -1,6 +1,7 @@
 """A q with its numbers, which are worked out when they are first asked for."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -30,6 +31,14 @@ class FittedQ:
             return probability.ascent_for(self.document, self.q).best()
         except GraphError as error:
             return f"{error} "
+
+    @cached_property
+    def mean_gap(self) -> float | None:
+        """Over all observations, if that and not the gap at these values is what q minimises."""
+        if not (self.q.ignores_observations and self.document.evidence):
+            return None
+        mean = FittedQ(replace(self.document, values={}), self.q).best
+        return None if isinstance(mean, str) else mean.gap
 
     @cached_property
     def _ascent(self) -> "Iterator[tuple[str, Price]]":

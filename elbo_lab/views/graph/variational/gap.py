@@ -8,15 +8,19 @@ from elbo_lab.ui.parts import Part
 from elbo_lab.ui.readouts import number
 from elbo_lab.views.graph.events import MakeGaussian
 from elbo_lab.views.graph.kind import Subject
-from elbo_lab.views.graph.lines import Line, Lines, button, line, quiet, text
+from elbo_lab.views.graph.lines import Line, Lines, Piece, button, line, quiet, text
 from elbo_lab.views.graph.numbers import beliefs
 from elbo_lab.views.graph.variational.fit import FittedQ
 from elbo_lab.views.graph.variational.inputs import UPDATES
 from graphs import by_name
+from graphs.pictures.bells import short
 from graphs.pictures.picture import Marks
 
 if TYPE_CHECKING:
     from graphs.probability import Price
+
+MOST_VALUES = 2
+MOST_LEGIBLE = 6  # bells on the canvas; with more, the panel repeats their numbers
 
 
 def summary(subject: Subject, fit: FittedQ, tab: str) -> list[Line]:
@@ -37,10 +41,20 @@ def summary(subject: Subject, fit: FittedQ, tab: str) -> list[Line]:
     which = "the best q" if price.only_optimum else "the best q found"
     said = f"For {which} of this shape" if updates < 0 else "For q at this point of the ascent"
     if unknown := by_name(fit.q.observed - document.evidence.keys()):
-        note = quiet(said, ", on average over ", *subject.maths.names(unknown, 4), ".")
+        where: list[Piece] = [", on average over ", *subject.maths.names(unknown, 4), "."]
     else:
-        note = quiet(said, ".")
-    return [line("sum", cells[0], "=", cells[1], "+", cells[2]), note]
+        where = [", at ", *_values(subject)]
+    if updates < 0 and (mean := fit.mean_gap) is not None:
+        where.append(f" Best means the least gap on average over all observations: {number(mean)}.")
+    return [line("sum", cells[0], "=", cells[1], "+", cells[2]), quiet(said, *where)]
+
+
+def _values(subject: Subject) -> list[Piece]:
+    document = subject.document
+    evidence = document.evidence | {n: short(x, 6) for n, x in document.real_evidence.items()}
+    named = by_name(evidence)[:MOST_VALUES]
+    pieces = [each for n in named for each in (", ", subject.maths.name(n), f" = {evidence[n]}")]
+    return [*pieces[1:], ", and so on." if len(evidence) > MOST_VALUES else "."]
 
 
 def tab(subject: Subject, fit: FittedQ, marks: Marks) -> tuple[list[Part], Marks]:
@@ -53,7 +67,13 @@ def tab(subject: Subject, fit: FittedQ, marks: Marks) -> tuple[list[Part], Marks
         return [Lines([quiet(how)])], marks
     from elbo_lab.views.graph.variational.ascent import stepper  # it loads NumPy
 
-    lines = [_key(subject, price)]
+    marks, lines = _posteriors(subject, price, marks), [_key(subject, price)]
+    if len(marks.bells) > MOST_LEGIBLE:
+        lines[:0] = [
+            line("moments", subject.maths.name(node), *(line(*each) for each in bell.texts))
+            for node, bell in marks.bells.items()
+            if node in price.marginals
+        ]
     if fit.q.ignores_observations:
         lines.append(
             quiet(
@@ -61,9 +81,7 @@ def tab(subject: Subject, fit: FittedQ, marks: Marks) -> tuple[list[Part], Marks
                 "climbs the ELBO's mean over all of them."
             )
         )
-    return [*stepper(subject, fit, updates), Lines(lines, key="key")], _posteriors(
-        subject, price, marks
-    )
+    return [*stepper(subject, fit, updates), Lines(lines, key="key")], marks
 
 
 def _key(subject: Subject, price: "Price") -> Line:
@@ -86,7 +104,7 @@ def _posteriors(subject: Subject, price: "Price", marks: Marks) -> Marks:
     from graphs import probability
 
     document, q = subject.document, price.marginals
-    nodes = [n for n in subject.drawn if n in q or n in document.question.given]
+    nodes = [n for n in by_name(subject.drawn) if n in q or n in document.question.given]
     if document.gaussians:
         found = beliefs.gaussian_beliefs(document, document.evidence, nodes)
         normals = {n: each for n, each in q.items() if isinstance(each, probability.Normal)}
