@@ -17,13 +17,15 @@ from elbo_lab.runs.job import JobError, Report, WorkerReply
 
 LOST = "This run was lost: the process that trained it has ended. Reset clears it."
 LOW_PRIORITY = 10  # how much nicer than the server
+# Otherwise glibc hands back every batch's memory, and page faults take a third of a run's start.
+MALLOC = {"MALLOC_MMAP_THRESHOLD_": str(4 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(32 * 2**20)}
 
 
 def _environment() -> dict[str, str]:
     """One thread each for torch and numpy, and the server's own import path."""
     threads = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
     path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-    return {**os.environ, **threads, "PYTHONPATH": os.pathsep.join(path)}
+    return {**MALLOC, **os.environ, **threads, "PYTHONPATH": os.pathsep.join(path)}
 
 
 class WorkerLink:

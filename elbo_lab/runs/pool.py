@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 from elbo_lab.runs.job import Frame, Recipe, Report
 from elbo_lab.runs.link import WorkerLink
-from elbo_lab.runs.run import Run, Training
+from elbo_lab.runs.run import Run, State, Training
 
 PREVIEWS_KEPT = 32
 CROWD = 3  # visitors training at once
@@ -33,7 +33,7 @@ class Pool:
 
     def pick(self, *, presenting: bool, most: int = 1) -> WorkerLink:
         """Return the least busy worker of a kind, or a new one if all of under `most` are busy."""
-        load = Counter(each.worker for each in self._trainings if each.active)
+        load = Counter(each.worker for each in self._trainings if each.state is State.RUNNING)
         kind = [worker for worker in self.workers if worker.presenting == presenting]
         if len(kind) < most and all(load[worker] for worker in kind):
             new = WorkerLink(

@@ -445,6 +445,7 @@ class RunService:
                 self._set_state(training, State.FINISHED)
             elif training.state is State.FINISHED:  # `tell` gave it more to do
                 training.state = State.PAUSED
+            self._schedule()  # a first turn may have waited for this frame
 
     def _on_exit(self, worker: WorkerLink) -> None:
         with self._lock:
