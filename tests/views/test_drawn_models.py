@@ -56,9 +56,9 @@ def test_mean_field_leaves_a_gap_that_one_edge_closes():
 
 def test_a_q_that_ignores_an_observation_says_the_mean_gap_that_it_is_best_at():
     student = Student("g=").send(on.Write(f"{TWO_LAYERS}q(u) q(s|u)"), on.ShowTab("elbo"))
-    assert "over all observations: 1.0000" in shown(student) and " = 3" in shown(student)
+    assert "mean gap" in shown(student) and "1.0000" in shown(student) and " = 3" in shown(student)
     student.send(Mend("o", "u"), Mend("o", "s"))
-    assert "over all observations" not in shown(student)
+    assert "mean gap" not in shown(student)
 
 
 @pytest.mark.parametrize(

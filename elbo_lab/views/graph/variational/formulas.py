@@ -14,7 +14,8 @@ from graphs.variational import Approximation, ElboTerm
 
 MOST_TERMS = 60
 NOT_A_KL = (
-    "A term with log q in it is no KL: q draws a parent in p from that node. It can be positive."
+    "A term with log q in it is no KL: in q, that node comes before one of its parents in p. "
+    "It can be positive."
 )
 
 

@@ -1,5 +1,6 @@
 """The price of q's shape: the best ELBO, the ascent to it, and q beside the true posterior."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -19,8 +20,16 @@ from graphs.pictures.picture import Marks
 if TYPE_CHECKING:
     from graphs.probability import Price
 
-MOST_VALUES = 2
+MOST_VALUES = 3
 MOST_LEGIBLE = 6  # bells on the canvas; with more, the panel repeats their numbers
+WHY_THE_MEAN = (
+    "q is fitted to all values that could be observed. An edge of q lowers the mean gap, "
+    "but can raise the gap here."
+)
+WHAT_CLIMBS = (
+    "A factor of this q does not see every observed node, so it must suit all their values at "
+    "once. The ascent therefore climbs the mean ELBO."
+)
 
 
 def summary(subject: Subject, fit: FittedQ, tab: str) -> list[Line]:
@@ -30,12 +39,13 @@ def summary(subject: Subject, fit: FittedQ, tab: str) -> list[Line]:
             document.dag.nodes
         )
         return [quiet(price, *[button(MakeGaussian(), "Make every node Gaussian")] * has_blanks)]
+    mean = fit.mean_gap if updates < 0 else None
     cells = [
         line(f"amount {quantity.key}", line("", name), line("value", number(value)))
         for quantity, name, value in (
             (EVIDENCE, "log p(observed)", price.log_evidence),
             (ELBO, "ELBO", price.elbo),
-            (GAP, "gap", price.gap),
+            (GAP, "gap" if mean is None else "gap here", price.gap),
         )
     ]
     which = "the best q" if price.only_optimum else "the best q found"
@@ -43,18 +53,21 @@ def summary(subject: Subject, fit: FittedQ, tab: str) -> list[Line]:
     if unknown := by_name(fit.q.observed - document.evidence.keys()):
         where: list[Piece] = [", on average over ", *subject.maths.names(unknown, 4), "."]
     else:
-        where = [", at ", *_values(subject)]
-    if updates < 0 and (mean := fit.mean_gap) is not None:
-        where.append(f" Best means the least gap on average over all observations: {number(mean)}.")
-    return [line("sum", cells[0], "=", cells[1], "+", cells[2]), quiet(said, *where)]
+        where = [", at ", *_values(subject), "."]
+    lines = [line("sum", cells[0], "=", cells[1], "+", cells[2]), quiet(said, *where)]
+    if mean is not None:
+        value = line("amount gap mean", line("", "mean gap"), line("value", number(mean)))
+        lines.append(line("sum", quiet(WHY_THE_MEAN), value))
+    return lines
 
 
 def _values(subject: Subject) -> list[Piece]:
     document = subject.document
-    evidence = document.evidence | {n: short(x, 6) for n, x in document.real_evidence.items()}
-    named = by_name(evidence)[:MOST_VALUES]
-    pieces = [each for n in named for each in (", ", subject.maths.name(n), f" = {evidence[n]}")]
-    return [*pieces[1:], ", and so on." if len(evidence) > MOST_VALUES else "."]
+    values = document.evidence | {n: short(x, 6) for n, x in document.real_evidence.items()}
+    if len(values) > MOST_VALUES:
+        return ["the values shown under Gap"]
+    pieces = ((", ", subject.maths.name(node), f" = {values[node]}") for node in by_name(values))
+    return [piece for each in pieces for piece in each][1:]
 
 
 def tab(subject: Subject, fit: FittedQ, marks: Marks) -> tuple[list[Part], Marks]:
@@ -67,21 +80,27 @@ def tab(subject: Subject, fit: FittedQ, marks: Marks) -> tuple[list[Part], Marks
         return [Lines([quiet(how)])], marks
     from elbo_lab.views.graph.variational.ascent import stepper  # it loads NumPy
 
-    marks, lines = _posteriors(subject, price, marks), [_key(subject, price)]
-    if len(marks.bells) > MOST_LEGIBLE:
-        lines[:0] = [
-            line("moments", subject.maths.name(node), *(line(*each) for each in bell.texts))
-            for node, bell in marks.bells.items()
-            if node in price.marginals
-        ]
+    marks = _posteriors(subject, price, marks)
+    lines = [*_side_by_side(subject, price, marks), _key(subject, price)]
     if fit.q.ignores_observations:
-        lines.append(
-            quiet(
-                "A factor of this q serves observations that it does not see, so the ascent "
-                "climbs the ELBO's mean over all of them."
-            )
-        )
+        lines.append(quiet(WHAT_CLIMBS))
     return [*stepper(subject, fit, updates), Lines(lines, key="key")], marks
+
+
+def _side_by_side(subject: Subject, price: "Price", marks: Marks) -> Iterator[Line]:
+    """The numbers that the canvas has no room for."""
+    from graphs import probability
+
+    document = subject.document
+    true = probability.true_posteriors(document) if marks.bars else {}
+    for node in by_name(price.marginals):
+        name = subject.maths.name(node)
+        if node in marks.bells and len(marks.bells) > MOST_LEGIBLE:
+            yield line("beside-p", name, *(line(*each) for each in marks.bells[node].texts))
+        elif node in marks.bars:
+            both = ("p", true[node]), ("q", price.marginals[node])
+            shares = (line(whose, f"{whose}: {beliefs.share(each[0])}") for whose, each in both)
+            yield line("beside-p", line("", name, f" = {document.states_of(node)[0]}"), *shares)
 
 
 def _key(subject: Subject, price: "Price") -> Line:
