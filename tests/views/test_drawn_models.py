@@ -61,6 +61,11 @@ def test_a_q_that_ignores_an_observation_says_the_mean_gap_that_it_is_best_at():
     assert "mean gap" not in shown(student)
 
 
+def test_the_gap_tab_lists_the_true_posterior_beside_q():
+    said = shown(Student("example=burglary&evidence=John=true,Mary=true&show=gap"))
+    assert "p: 0.2842" in said and said.count("beside-p") == 3
+
+
 @pytest.mark.parametrize(
     ("graph", "said"),
     [

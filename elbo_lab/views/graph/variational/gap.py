@@ -1,6 +1,5 @@
 """The price of q's shape: the best ELBO, the ascent to it, and q beside the true posterior."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -80,27 +79,11 @@ def tab(subject: Subject, fit: FittedQ, marks: Marks) -> tuple[list[Part], Marks
         return [Lines([quiet(how)])], marks
     from elbo_lab.views.graph.variational.ascent import stepper  # it loads NumPy
 
-    marks = _posteriors(subject, price, marks)
-    lines = [*_side_by_side(subject, price, marks), _key(subject, price)]
+    marks, lines = (_bells if subject.document.gaussians else _bars)(subject, price, marks)
+    lines.append(_key(subject, price))
     if fit.q.ignores_observations:
         lines.append(quiet(WHAT_CLIMBS))
     return [*stepper(subject, fit, updates), Lines(lines, key="key")], marks
-
-
-def _side_by_side(subject: Subject, price: "Price", marks: Marks) -> Iterator[Line]:
-    """The numbers that the canvas has no room for."""
-    from graphs import probability
-
-    document = subject.document
-    true = probability.true_posteriors(document) if marks.bars else {}
-    for node in by_name(price.marginals):
-        name = subject.maths.name(node)
-        if node in marks.bells and len(marks.bells) > MOST_LEGIBLE:
-            yield line("beside-p", name, *(line(*each) for each in marks.bells[node].texts))
-        elif node in marks.bars:
-            both = ("p", true[node]), ("q", price.marginals[node])
-            shares = (line(whose, f"{whose}: {beliefs.share(each[0])}") for whose, each in both)
-            yield line("beside-p", line("", name, f" = {document.states_of(node)[0]}"), *shares)
 
 
 def _key(subject: Subject, price: "Price") -> Line:
@@ -118,27 +101,45 @@ def _key(subject: Subject, price: "Price") -> Line:
     return quiet("The bars are q, and the marks under them are the true posterior.")
 
 
-def _posteriors(subject: Subject, price: "Price", marks: Marks) -> Marks:
+def _with_cards(subject: Subject, price: "Price") -> list[str]:
     """An observed node without a value has its own posterior, so that one can be picked."""
+    given = subject.document.question.given
+    return [node for node in by_name(subject.drawn) if node in price.marginals or node in given]
+
+
+def _bells(subject: Subject, price: "Price", marks: Marks) -> tuple[Marks, list[Line]]:
+    """With a line for each hidden node, if the bells are too small to read."""
+    from graphs import probability
+
+    document, nodes = subject.document, _with_cards(subject, price)
+    found = beliefs.gaussian_beliefs(document, document.evidence, nodes)
+    q = {n: each for n, each in price.marginals.items() if isinstance(each, probability.Normal)}
+    bells = {node: beliefs.bell_of(document, found, node, q.get(node)) for node in nodes}
+    lines = [
+        line("beside-p", subject.maths.name(node), *(line(*each) for each in bell.texts))
+        for node, bell in bells.items()
+        if node in q and len(bells) > MOST_LEGIBLE
+    ]
+    return replace(marks, bells=bells), lines
+
+
+def _bars(subject: Subject, price: "Price", marks: Marks) -> tuple[Marks, list[Line]]:
+    """With a line for each hidden node, since a bar has no room for the true posterior's number."""
     from graphs import probability
 
     document, q = subject.document, price.marginals
-    nodes = [n for n in by_name(subject.drawn) if n in q or n in document.question.given]
-    if document.gaussians:
-        found = beliefs.gaussian_beliefs(document, document.evidence, nodes)
-        normals = {n: each for n, each in q.items() if isinstance(each, probability.Normal)}
-        return replace(
-            marks, bells={n: beliefs.bell_of(document, found, n, normals.get(n)) for n in nodes}
-        )
     true = probability.true_posteriors(document)
-    cards = {}
-    for node in nodes:
+    cards, lines = {}, []
+    for node in _with_cards(subject, price):
+        states = document.states_of(node)
         shares, targets = [*map(float, q.get(node, true[node]))], [*map(float, true[node])]
         every = beliefs.bars(
-            document.states_of(node),
-            shares,
-            document.evidence.get(node),
-            targets=targets if node in q else None,
+            states, shares, document.evidence.get(node), targets=targets if node in q else None
         )
         cards[node] = beliefs.shortened(every)
-    return replace(marks, bars=cards)
+        if node in q:
+            both = ("p", targets[0]), ("q", shares[0])
+            cells = (line(whose, f"{whose}: {beliefs.share(share)}") for whose, share in both)
+            event = line("", subject.maths.name(node), f" = {states[0]}")
+            lines.append(line("beside-p", event, *cells))
+    return replace(marks, bars=cards), lines
