@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache
 from typing import BinaryIO
 from urllib.parse import quote
@@ -42,16 +43,16 @@ _lanes = {lane: ThreadPoolExecutor(count, lane.name.lower()) for lane, count in 
 async def exchange(http: Request) -> Response:
     """The header that is asked for here is one that no other site's page may send."""
     if http.headers.get("X-Elbo-Lab") != assets.VERSION:
-        return PlainTextResponse("The app has been updated. Reload the page.", OUTDATED)
+        return await _refuse(http, "The app has been updated. Reload the page.", OUTDATED)
     name = http.path_params["view"]
     kind = registry.loaded(name) or await asyncio.to_thread(registry.load, name)
     if kind is None:
-        return PlainTextResponse("This course has no such page.", 404)
+        return await _refuse(http, "This course has no such page.", 404)
     with_file = http.headers.get("Content-Type", "").startswith("multipart/")
     most = MOST_BYTES + with_file * kind.most_uploaded
     length = http.headers.get("Content-Length", "")
     if not length.isdecimal():
-        return PlainTextResponse("The request must state its size in Content-Length.", 411)
+        return await _refuse(http, "The request must state its size in Content-Length.", 411)
     if int(length) > most:
         return PlainTextResponse(f"That is more than the {most // 2**20} MB allowed.", 413)
     try:
@@ -70,6 +71,16 @@ async def exchange(http: Request) -> Response:
         return PlainTextResponse(
             f"The server did not understand {place}: {fault['msg']}"[:300], 400
         )
+
+
+async def _refuse(http: Request, reason: str, status: int) -> Response:
+    """Read past the body first: a sender that is cut off sees a broken pipe, and no reason."""
+    left = MOST_BYTES
+    with suppress(ClientDisconnect):
+        async for chunk in http.stream():
+            if (left := left - len(chunk)) < 0:
+                break
+    return PlainTextResponse(reason, status)
 
 
 async def _answer(kind: type[View], http: Request, text: bytes, file: BinaryIO | None) -> Response:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 import urllib.error
 import urllib.request
 
@@ -124,14 +125,27 @@ def test_a_bad_request_gets_a_short_refusal(server, view, body, headers, status)
     assert 10 < len(refusal.value.read()) <= 300
 
 
+@pytest.mark.parametrize(
+    ("view", "version", "status", "cause"),
+    [
+        ("start", assets.VERSION, 411, b"Content-Length"),
+        ("start", "", 426, b"Reload"),
+        ("nowhere", assets.VERSION, 404, b"no such page"),
+    ],
+    ids=["no size", "outdated", "no page"],
+)
 @pytest.mark.only_on("app")
-def test_a_request_of_no_stated_size_is_told_so(server):
-    chunks = iter([json.dumps({**GOOD, "events": []}).encode()])
-    headers = {"X-Elbo-Lab": assets.VERSION}
+def test_a_slow_request_of_no_stated_size_gets_its_refusal(server, view, version, status, cause):
+    def chunks():
+        for _ in range(3):
+            time.sleep(0.1)
+            yield b" " * 1000
+
+    request = urllib.request.Request(f"{server.url}/_lab/{view}", chunks(), {"X-Elbo-Lab": version})
     with pytest.raises(urllib.error.HTTPError) as refusal:
-        harness.DIRECT.open(urllib.request.Request(f"{server.url}/_lab/start", chunks, headers))
-    assert refusal.value.code == 411
-    assert b"Content-Length" in refusal.value.read()
+        harness.DIRECT.open(request)
+    assert refusal.value.code == status
+    assert cause in refusal.value.read()
 
 
 @pytest.mark.parametrize("name", ["ui/channel.py", "..%2Fsite.py", "views/start/prose.md"])
