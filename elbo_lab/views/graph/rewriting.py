@@ -12,6 +12,8 @@ from graphs.plates import DEFAULT_SIZE
 
 LONGEST_KEPT = 3_000  # characters; a longer text is written anew
 _ROLE_OR_PLACE = re.compile(r"^\s*(given +[^-<\s]|plates +unrolled)|\[[^\]]*\b(a|b|given|at)\b")
+_GONE = "\0"  # where a statement stood
+_EMPTIED = re.compile(r"^[ \t;]*\0[\0 \t;]*$\n?|[ \t;]*\0[\0 \t;]*$|\0[ \t;]*", re.MULTILINE)
 
 
 def structure(document: Document) -> tuple[object, ...]:
@@ -28,15 +30,18 @@ def rewrite(text: str, old: Document, new: Document) -> str:
         return _rewrite_graph(text, old, new)
     old, new = replace(old, values={}), replace(new, values={})
     if len(text) <= LONGEST_KEPT:
-        if reshaped := structure(old) != structure(new):
+        typed = text
+        if structure(old) != structure(new):
+            graph, lines = _apart(graph, statements)
             graph = _rewrite_graph(graph, without_numbers(old), without_numbers(new))
-        lines = [line for line in graph.splitlines() if line.strip("; ")]
-        as_typed = "\n".join([*lines, *(each.parts["statement"] for each in statements), ""])
-        # One statement may be for all the copies, so a resized plate can keep its text.
-        if new.diagram and (reshaped or old.q == new.q) and _says(as_typed, new):
-            return as_typed
+            typed = "\n".join(
+                [*(line for line in graph.splitlines() if line.strip("; ")), *lines, ""]
+            )
+            # One statement may be for all the copies, so a resized plate can keep its text.
+            if new.diagram and _says(typed, new):
+                return typed
         with suppress(GraphError):
-            if _says(amended := "\n".join([*lines, *_statements(statements, old, new), ""]), new):
+            if _says(amended := _amend_statements(typed, old, new), new):
                 return amended
     return anew(text, new)
 
@@ -71,18 +76,49 @@ def _says(text: str, new: Document) -> bool:
     return False
 
 
-def _statements(typed: list[numbers.Statement], old: Document, new: Document) -> list[str]:
-    """The student's own, for each node whose numbers have not changed."""
-    if new.diagram:  # what holds for all the copies is said once, so that a new one has it too
-        return numbers.write(new, new.dag.order)
-    own: dict[str | None, list[str]] = {}
-    for statement in typed:
-        own.setdefault(numbers.subject(old, statement), []).append(statement.parts["statement"])
-    lines = []
-    for node in new.dag.order:
-        fresh = numbers.write(new, [node])
-        lines += own[node] if node in own and fresh == numbers.write(old, [node]) else fresh
-    return lines
+def _apart(graph: str, statements: list[numbers.Statement]) -> tuple[str, list[str]]:
+    """The graph's text and a line for each statement, which takes the comment beside it along."""
+    rest, lines = graph.split("\n"), []
+    for parts, line in reversed(statements):
+        lines.append(parts["statement"].rstrip(", "))
+        if line and (comment := rest[line - 1].lstrip("; \t")).startswith(("#", "//")):
+            lines[-1], rest[line - 1] = f"{lines[-1]}  {comment}", ""
+    return "\n".join(rest), lines[::-1]
+
+
+def _amend_statements(text: str, old: Document, new: Document) -> str:
+    """Replace the statements whose numbers have changed where they stand, and append new ones."""
+    before, fresh = _statements(old), _statements(new)
+    if new.diagram and structure(old) != structure(new):
+        before = {}
+    placed, pieces, end = set(), [], 0
+    for statement in numbers.split(text)[1]:
+        parts, topic = statement.parts, _topic(statement, old, new)
+        if not fresh.get(topic) or fresh[topic] != before.get(topic):
+            lines = "" if topic in placed else "\n".join(fresh.get(topic, ()))
+            pieces += [text[end : parts.start("statement")], lines or _GONE]
+            end = parts.start("statement") + len(parts["statement"].rstrip(", " if lines else " "))
+        placed.add(topic)
+    kept = _EMPTIED.sub("", "".join(pieces) + text[end:]).rstrip()
+    added = (line for topic, lines in fresh.items() if topic not in placed for line in lines)
+    return "".join(line + "\n" for line in (kept, *added) if line)
+
+
+def _topic(statement: numbers.Statement, old: Document, new: Document) -> tuple[str, str]:
+    if node := numbers.subject(old, statement):
+        return "p", "" if new.diagram else node
+    return "q" if statement.parts["q"] else "given", ""
+
+
+def _statements(document: Document) -> dict[tuple[str, str], list[str]]:
+    """By topic: each node of p, and q as a whole. A p with plates is one topic too."""
+    p, order = replace(document, q={}), document.dag.order
+    groups = {"": order} if document.diagram else {node: (node,) for node in order}
+    found = {("p", name): numbers.write(p, nodes) for name, nodes in groups.items()}
+    return {
+        **found,
+        ("q", ""): numbers.write(replace(without_numbers(document), q=document.q), order),
+    }
 
 
 def _rewrite_graph(text: str, old: Document, new: Document) -> str:

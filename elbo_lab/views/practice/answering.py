@@ -79,7 +79,7 @@ def _control(question: AnyQuestion, work: AnswerDraft, verb: str) -> Part:
         case Problem(rule="direction"):
             return _choose(work, {f"It {direction}": direction for direction in DIRECTIONS})
         case Problem() | NumberQuestion():
-            return typed("A number or a sum", "0.82 or ln(2) + 1/8")
+            return typed("A number or a sum", "0.818 or ln(2) + 1/8")
         case DrawGraph() if (
             work.checked and work.edges and verb == "Check"
         ):  # a marked drawing cannot be edited

@@ -1,0 +1,45 @@
+"""A gesture rewrites only those statements in the Graph box that it changes, where they stand."""
+
+import pytest
+
+from elbo_lab.views.graph.events import ChangeEdge, Click, ShowTab, Write
+from elbo_lab.views.graph.numbers.events import SetCell
+from elbo_lab.views.graph.variational.kind import Mend
+from tests.views.test_graph import Student
+
+CAUSES = "a ~ N(0,1)\nb ~ N(0, 1)  # the rarer cause\n\n# noisy\no ~ N(a + b, 0.5^2)\n"
+ONE_LINE = "a ~ N(0,1), b ~ N(0,1), o ~ N(a + b, 1/4)\n"
+TABLES = "a->o\nb->o\np(a)=.3  # a guess\np(b)=1/4\np(o|a,b)=.9|.8|.7|.1\n"
+WALK = "plate t = 1..T\ns_t ~ N(s_{t-1}, 0.5^2)  # drift\no_t ~ N(s_t, 1/4)\n"
+
+
+def typed(text, tab="elbo"):
+    return Student("").send(Write(text), ShowTab(tab))
+
+
+@pytest.mark.parametrize("p", [CAUSES, ONE_LINE, TABLES])
+def test_an_edge_of_q_adds_q_beneath_p_as_it_was_typed(p):
+    student = typed(p).send(Click("o"), Mend("a", "b"))
+    assert student.box.text == p + "q(a | o)\nq(b | a, o)\n"
+
+
+@pytest.mark.parametrize("q", ["q(a|o) q(b|o)", "q(a|o)\nq(b|o)", "q(a|o); q(b|o)"])
+def test_a_typed_q_changes_in_its_place(q):
+    student = typed(f"# mine\n{q}\n\n{CAUSES}").send(Click("o"), Mend("a", "b"))
+    assert student.box.text == f"# mine\nq(a | o)\nq(b | a, o)\n\n{CAUSES}"
+
+
+def test_an_edge_of_q_leaves_the_p_of_a_plate_as_it_was_typed():
+    student = typed(f"{WALK}given o_t\nq(s_t | o_t)\n").send(Mend("s_{t-1}", "s_t"))
+    assert student.box.text == WALK + "q(s_t | o_t, s_{t-1})\n"
+
+
+def test_a_changed_table_keeps_its_place_and_its_comment():
+    student = typed(TABLES, "tables").send(SetCell("a", 0, 0, "0.4"))
+    assert student.box.text == TABLES.replace("p(a)=.3", "p(a) = 0.4, 0.6")
+
+
+def test_a_comment_stays_beside_its_statement_when_the_graph_changes():
+    student = typed(TABLES, "tables").send(ChangeEdge("add", "a", "b"))
+    assert "p(a)=.3  # a guess" in student.box.text.splitlines()
+    assert student.box.text.count("# a guess") == 1
