@@ -88,6 +88,11 @@ def test_a_label_makes_the_drawing_the_conditional_model():
     service().leave(tab.secret)
 
 
+def test_what_stands_in_the_way_of_training_is_named_as_the_drawing_names_it():
+    said = shown(Student("example=world-model&show=train"))
+    assert "cannot be trained yet" in said and "['a', 't−1', True], ' ', 'ties'" in said
+
+
 def trained(structure, dataset, steps=30, hidden=(16,)):
     job = make(vae_core.Settings(dataset, model=structure, hidden=hidden))
     for _ in range(steps):

@@ -1,5 +1,6 @@
 """The tab "Train": what each node stands for in a dataset, and the way to the training board."""
 
+import re
 from dataclasses import dataclass, replace
 
 from elbo_lab.ui.drawn_model import DIGITS, role_of, size_of
@@ -45,11 +46,21 @@ def verdict(subject: Subject) -> list[Line]:
     if isinstance(found := _structure(subject), StructureError):
         roles = {role_of(subject.document, node) for node in subject.document.question.given}
         said = str(found) if "row" in roles or found.node else NO_DATA
-        return [line("headline fails", "This model cannot be trained yet"), text(said)]
+        return [line("headline fails", "This model cannot be trained yet"), _set(subject, said)]
     return [
         line("headline holds", "This model can be trained"),
         text("Each factor gets a network."),
     ]
+
+
+def _set(subject: Subject, sentence: str) -> Line:
+    """With each subscripted name as the drawing has it."""
+    dag, diagram = subject.document.dag, subject.document.diagram
+    names = {
+        name for name in (*dag.nodes, *(diagram.rolled.nodes if diagram else ())) if "_" in name
+    }
+    words = re.split(r"([,.]? )", sentence)
+    return text(*(subject.maths.name(word) if word in names else word for word in words))
 
 
 def _variables(document: Document) -> dict[str, list[str]]:
