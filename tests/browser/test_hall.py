@@ -12,6 +12,10 @@ NUMBER = "lecture?slide=raising-the-floor-closes-the-gap.2"
 COURSE = r"""
 pages = ["start", "practice"]
 
+[[notes]]
+name = "guess"
+file = "guess.md"
+
 [[questions]]
 set = "Week 4"
 kind = "choice"
@@ -83,7 +87,20 @@ def test_an_exported_site_asks_the_question_and_has_no_control_for_a_hall(visit)
 @pytest.fixture(scope="module")
 def own_course(tmp_path_factory):
     (file := tmp_path_factory.mktemp("course") / "course.toml").write_text(COURSE)
+    question = COURSE.partition('set = "Week 4"')[2]
+    file.with_name("guess.md").write_text(f"# Guess\n## First\n```question{question}```\n")
     return file
+
+
+def test_a_questions_figure_has_the_whole_slide_before_the_answers_come(visit, served, host):
+    page = visit(served(host).page("guess") + "?slide=first")
+    option = page.get_by_role("button", name="the gap")
+    expect(page.locator(".asked .lab-plot").first).to_be_visible()
+    assert slides.measure(page).faults() == []
+    for key, shown in ("PageDown", True), ("PageUp", False), ("PageDown", True):
+        page.keyboard.press(key)
+        expect(option).to_be_visible(visible=shown)
+    expect(page.get_by_role("switch", name="Show the answer")).not_to_be_checked()
 
 
 @pytest.mark.both_hosts

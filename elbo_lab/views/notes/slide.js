@@ -49,6 +49,7 @@ export function wind(slide, way) {
   for (const fragment of fragments(slide)) show(fragment, way < 0);
   slide.scrollTop = way > 0 ? 0 : slide.scrollHeight;
   const figure = figureOf(slide);
+  figure?.element.classList.toggle("answering", way < 0);
   if (way < 0 || !figure?.stage) return;
   started.delete(figure.stage.element);
   const asks = Boolean(figure.part?.figure?.reveal.length);
@@ -99,6 +100,15 @@ function stepStart(figure, way) {
   return true;
 }
 
+/** A question's own figure has the whole slide, until this step makes room for answering.
+ * @param {Element} figure @param {number} way */
+function stepAnswering(figure, way) {
+  const isOpen = () => Boolean(figure.querySelector(".exercise > [data-key=answer]")?.clientHeight);
+  const before = isOpen();
+  figure.classList.toggle("answering", way > 0);
+  return isOpen() !== before;
+}
+
 /** @param {import("../../ui/nested.js").Nested} figure @param {number} way */
 function stepAnswer(figure, way) {
   if (!figure.part?.figure?.reveal.length || figure.holding !== way > 0) return false;
@@ -118,9 +128,12 @@ function stepSwitch(figure, way) {
 /** Put the slide's question to the hall or, if it has been, show more of the vote.
  * @param {Element} slide @param {string} [only] A class that the step must have. */
 export function stepHall(slide, only = "") {
-  const next = figureOf(slide)?.element.querySelector(`.hall-next${only} > button`);
-  if (next instanceof HTMLElement) next.click();
-  return Boolean(next);
+  const figure = figureOf(slide)?.element;
+  const next = figure?.querySelector(`.hall-next${only} > button`);
+  if (!(next instanceof HTMLElement)) return false;
+  figure?.classList.add("answering");
+  next.click();
+  return true;
 }
 
 /** Take a step forward (1) or back (-1), and say whether there was one.
@@ -134,6 +147,7 @@ export function step(slide, way) {
       () => way > 0 && stepHall(slide, ".voting"),
       () => stepSlider(figure.element, way),
       () => stepStart(figure.element, way),
+      () => stepAnswering(figure.element, way),
       () => stepAnswer(figure, way),
       () => stepSwitch(figure.element, way),
     );
@@ -166,7 +180,7 @@ export function fit(slide) {
     figure.style.setProperty("--spare", String(stretch));
     return figure.offsetHeight <= height;
   };
-  const room = `${scale} ${width} ${height}`;
+  const room = `${scale} ${width} ${height} ${figure.matches(".answering:has(.asked .nested)")}`;
   const last = fitted.get(figure);
   if (last?.room === room && fits(last.stretch)) return;
   figure.classList.remove("crowded");
