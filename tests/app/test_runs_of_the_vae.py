@@ -1,5 +1,6 @@
 """The VAE as a job, and a visitor's runs in a real worker."""
 
+import math
 import re
 import subprocess
 import sys
@@ -300,6 +301,17 @@ def test_a_running_curve_waits_beneath_the_printed_evidence_and_goes_on_when_it_
     assert frame.curves["elbo"][-1] > frame.equation.log_evidence >= drawn["elbo"].max()
     assert frame.curves["elbo"][len(drawn["elbo"])] > frame.equation.log_evidence
     assert readouts.beneath_the_evidence(running.still_frame())["step"][-1] == 100
+
+
+def test_a_curve_that_waits_for_the_evidence_has_it_measured_sooner():
+    running = make(Settings(dataset="moons", hidden=(8,), learning_rate=0.01))
+    running.still_frame()
+    for _ in range(100):
+        running._gap.due, running._gap.due_if_urgent = math.inf, 0  # as after a costly measurement
+        running.step()
+        frame = running.frame()
+        assert readouts.beneath_the_evidence(frame)["step"][-1] == frame.curves["step"][-1]
+    assert 1 < len(running.trainer.history.gaps) < len(running.trainer.history.points)
 
 
 def test_the_chart_has_room_for_an_early_moment_and_for_the_swing_of_the_kl():

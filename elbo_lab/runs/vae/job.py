@@ -45,7 +45,7 @@ class PeriodicTask:
 
     def __init__(self, seconds: float, share: float, first: float = 0.0) -> None:
         self._seconds, self._share = seconds, share
-        self.due = first
+        self.due = self.due_if_urgent = first
 
     @contextmanager
     def done_at(self, now: float) -> Iterator[None]:
@@ -55,6 +55,7 @@ class PeriodicTask:
         # At first the wait is tied to the run's age, since that is when the most changes.
         affordable = min(cost / self._share - cost, 3 * now)
         self.due = now + max(min(self._seconds - cost, now), affordable)
+        self.due_if_urgent = min(self.due, now + max(self._seconds, 2 * cost))
 
 
 class VaeJob:
@@ -85,9 +86,16 @@ class VaeJob:
         self.timeline.follow()
         if self.trainer.finished or self._frozen != was_frozen:  # the gap shrinks from here on
             self._present()
-        elif self._trained >= self._gap.due and self.trainer.steps in self.timeline.moments:
+        elif self.trainer.steps in self.timeline.moments and self._trained >= self._gap_due:
             with self._gap.done_at(self._trained):
                 self.timeline.measured(self.trainer.steps)
+
+    @property
+    def _gap_due(self) -> float:
+        """Sooner while the curves wait for log p(o), as in `readouts.beneath_the_evidence`."""
+        history = self.trainer.history
+        held = history.gaps and history.points[-1].test.elbo > history.gaps[-1].log_evidence
+        return self._gap.due_if_urgent if held else self._gap.due
 
     def frame(self) -> VaeFrame:
         if self._trained >= self._redraw.due:
@@ -140,7 +148,8 @@ class VaeJob:
     def finish(self, seconds: float) -> str:
         """Train to the end, or else say why not. Nothing is measured by the clock meanwhile, so
         the same moments are kept each time."""
-        self._gap.due, end = math.inf, time.monotonic() + seconds
+        self._gap.due = self._gap.due_if_urgent = math.inf
+        end = time.monotonic() + seconds
         try:
             while not self.finished:
                 if time.monotonic() > end:
