@@ -64,6 +64,9 @@ def test_a_q_that_ignores_an_observation_says_the_mean_gap_that_it_is_best_at():
 def test_the_gap_tab_lists_the_true_posterior_beside_q():
     said = shown(Student("example=burglary&evidence=John=true,Mary=true&show=gap"))
     assert "p: 0.2842" in said and said.count("beside-p") == 3
+    three = "A->B;A in {x,y,z};p(A)=.5 .3 .2;p(B|A)=.1|.5|1"
+    said = shown(Student("g=").send(on.Write(f"{three}\ngiven B=true"), on.ShowTab("gap")))
+    assert all(f"p: {share / 0.4:.4f}" in said for share in (0.05, 0.15, 0.2))
 
 
 @pytest.mark.parametrize(

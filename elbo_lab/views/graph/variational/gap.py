@@ -124,7 +124,10 @@ def _bells(subject: Subject, price: "Price", marks: Marks) -> tuple[Marks, list[
 
 
 def _bars(subject: Subject, price: "Price", marks: Marks) -> tuple[Marks, list[Line]]:
-    """With a line for each hidden node, since a bar has no room for the true posterior's number."""
+    """With lines for each hidden node, since a bar has no room for the true posterior's number.
+
+    Of two states the second follows from the first, and gets none.
+    """
     from graphs import probability
 
     document, q = subject.document, price.marginals
@@ -137,9 +140,10 @@ def _bars(subject: Subject, price: "Price", marks: Marks) -> tuple[Marks, list[L
             states, shares, document.evidence.get(node), targets=targets if node in q else None
         )
         cards[node] = beliefs.shortened(every)
-        if node in q:
-            both = ("p", targets[0]), ("q", shares[0])
+        rows = [*zip(states, targets, shares, strict=True)] if node in q else []
+        for state, target, own in rows[: 1 if len(rows) == 2 else beliefs.MOST_BARS]:
+            both = ("p", target), ("q", own)
             cells = (line(whose, f"{whose}: {beliefs.share(share)}") for whose, share in both)
-            event = line("", subject.maths.name(node), f" = {states[0]}")
+            event = line("", subject.maths.name(node), f" = {state}")
             lines.append(line("beside-p", event, *cells))
     return replace(marks, bars=cards), lines
