@@ -181,6 +181,7 @@ export class Chart {
     const dragmode = zooms && !touch ? "zoom" : false; // a swipe has to scroll the page
     const factor = magnification(element);
     const own = magnified(themed({ template: template(element), ...part.layout }), factor);
+    if (zooms && touch) own.margin = { ...own.margin, r: 30 }; // the zoom buttons never fade there
     const least = leastText(element);
     const styled = factor || getComputedStyle(element).getPropertyValue("--stretch");
     this.height = (styled && element.clientHeight) || part.height; // measuring costs a layout
