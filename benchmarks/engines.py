@@ -2,6 +2,7 @@
 
 Playwright drives only its own patched builds of these two. WebKit's driver takes the commands over
 HTTP; Firefox takes the same ones on a socket of its own (Marionette), so it needs no geckodriver.
+Nothing is timed in them, so their optimising compilers are off, as in tests/browser/conftest.py.
 """
 
 import base64
@@ -120,6 +121,8 @@ def webkit(*, dark: bool = False) -> Iterator[Window]:
                 "DISPLAY": stack.enter_context(_virtual_screen()),
                 "GDK_BACKEND": "x11",
                 "GTK_THEME": "Adwaita:dark" if dark else "Adwaita",
+                "JSC_useFTLJIT": "0",
+                "JSC_useOMGJIT": "0",
             }
             command = [_program("WebKitWebDriver"), f"--port={port}"]
             driver = stack.enter_context(_running(command, settings))
@@ -138,6 +141,7 @@ def firefox(*, dark: bool = False) -> Iterator[Window]:
     settings = {
         "marionette.port": port,
         "network.proxy.type": 0,
+        "javascript.options.wasm_optimizingjit": "false",
         "layout.css.prefers-color-scheme.content-override": 0 if dark else 1,
     }
     # In the home folder, since Ubuntu's Firefox is a snap, which cannot see /tmp.

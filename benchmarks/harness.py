@@ -138,9 +138,9 @@ def chromium_path() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*more_flags: str) -> Iterator[Browser]:
     # A whole Chromium downloads outside the page, where Playwright's `ignore_https_errors` ends.
-    flags = ["--disable-gpu", "--ignore-certificate-errors"]
+    flags = ["--disable-gpu", "--ignore-certificate-errors", *more_flags]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_path(), args=flags)
 

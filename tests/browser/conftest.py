@@ -21,6 +21,9 @@ expect.set_options(timeout=PATIENCE)
 LATENCIES = {"app": (0, 400), "static": (0,)}
 """Milliseconds, for a test that takes `latency`. On the site, early gestures wait for Python."""
 
+UNOPTIMISED = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering --no-turbofan --no-maglev"
+"""A test's page lives for seconds. Optimising its scripts and Pyodide would double its cost."""
+
 
 def pytest_generate_tests(metafunc):
     only = metafunc.definition.get_closest_marker("only_on")
@@ -62,7 +65,7 @@ def served(own_course):
 
 @pytest.fixture(scope="session")
 def browser():
-    with harness.chromium() as running:
+    with harness.chromium(UNOPTIMISED) as running:
         yield running
 
 

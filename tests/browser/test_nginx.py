@@ -210,7 +210,14 @@ def test_a_tab_keeps_its_files_and_work_when_the_cookie_moves(site, visit):
     assert replica_of(editor.page) == there
 
 
-def test_the_editor_with_files_and_then_without_its_replica(site, visit):
+@pytest.fixture
+def own_site(tmp_path):
+    with deployed(tmp_path) as running:
+        yield running
+
+
+def test_the_editor_with_files_and_then_without_its_replica(own_site, visit):
+    site = own_site  # it stops a replica, which other tests would miss
     editor = EditorPage(visit(f"{site.url}/graph?g=A->B;B->C&a=A&given=B"))
     page = editor.page
     editor.expect_role("C", "separated")

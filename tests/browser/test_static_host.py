@@ -267,6 +267,7 @@ def test_back_is_followed_though_pressed_before_the_scripts_have_come(visit):
     page.evaluate("history.back()")
     page.wait_for_function("location.pathname.endsWith('/graph/')")
     held[0].continue_()
+    page.unroute("**/export/page.js")  # or every request of Python's worker is intercepted too
     expect(page.locator("h1")).to_have_text("Graph editor")
     EditorPage(page).expect_role("A", "given")
 
