@@ -47,9 +47,9 @@ function texts(deck) {
     const size = parseFloat(fontSize) * enlargement(element);
     if (visibility === "visible" && size > 0.1) found.push({ element, words, size, boxes });
   };
+  const range = new Range(); // one for all: each that lives on slows every later change to the page
   while (walker.nextNode()) {
     const node = walker.currentNode;
-    const range = new Range();
     range.selectNodeContents(node);
     const boxes = [...range.getClientRects()].filter((box) => box.width > 1);
     if (node.data.trim() && boxes.length) add(node.parentElement, node.data.trim(), boxes);
