@@ -123,6 +123,7 @@ export class Stage {
       const handOnFocus = this.noteFocus();
       this.parts = parts;
       const drawing = this.children.draw(parts);
+      this.element.classList.toggle("filled", parts.length > 0);
       handOnFocus();
       await drawing;
     } catch (error) {

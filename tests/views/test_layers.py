@@ -1,6 +1,7 @@
 """Imports point one way, as docs/architecture.md draws them."""
 
 import ast
+import re
 from collections import Counter
 from graphlib import TopologicalSorter
 
@@ -110,3 +111,15 @@ def test_a_recorded_run_is_trained_again_for_all_that_its_job_imports_and_no_vie
     needed = {FILES[name] for job in jobs for name in imported(job) if name in FILES}
     assert needed - watched == {PACKAGE / "runs/run.py"}  # the server's side, in `current.py`
     assert not [file for file in watched if "views" in file.parent.parts[-2:]]
+
+
+def test_no_stylesheet_has_every_insertion_restyle_the_page():
+    """Within :has(), `*` and `:not()` can match any new element."""
+    inside = re.compile(r":has\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)")
+    found = [
+        (file.name, argument)
+        for file in PACKAGE.rglob("*.css")
+        for argument in inside.findall(file.read_text("utf-8"))
+    ]
+    assert len(found) > 50
+    assert [each for each in found if re.search(r"\*(?!=)|:not\(", each[1])] == []

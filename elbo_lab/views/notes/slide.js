@@ -192,5 +192,5 @@ export function fit(slide) {
     else high = middle;
   }
   fits(low);
-  if (figure.querySelector(".lab-view > .stack > *")) fitted.set(figure, { room, stretch: low });
+  if (figure.querySelector(".lab-view.filled")) fitted.set(figure, { room, stretch: low });
 }
