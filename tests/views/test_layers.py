@@ -116,10 +116,9 @@ def test_a_recorded_run_is_trained_again_for_all_that_its_job_imports_and_no_vie
 def test_no_stylesheet_has_every_insertion_restyle_the_page():
     """Within :has(), `*` and `:not()` can match any new element."""
     inside = re.compile(r":has\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)")
-    found = [
-        (file.name, argument)
-        for file in PACKAGE.rglob("*.css")
-        for argument in inside.findall(file.read_text("utf-8"))
-    ]
+    sheets = {file: file.read_text("utf-8") for file in PACKAGE.rglob("*.css")}
+    found = [(name, argument) for name, text in sheets.items() for argument in inside.findall(text)]
     assert len(found) > 50
     assert [each for each in found if re.search(r"\*(?!=)|:not\(", each[1])] == []
+    of_any_element = re.compile(r"[>+~] :(not\([^)]*:)?has\(")
+    assert [name for name, text in sheets.items() if of_any_element.search(text)] == []
