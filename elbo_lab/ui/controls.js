@@ -281,7 +281,8 @@ export class Button extends Control {
 
   handOn() {
     const heir = this.element.parentElement?.querySelector("[aria-disabled=false]:not(.discards)");
-    if (heir instanceof HTMLElement && this.element === document.activeElement) heir.focus();
+    if (heir instanceof HTMLElement && this.element === document.activeElement)
+      heir.focus({ preventScroll: true });
   }
 }
 
