@@ -59,6 +59,11 @@ def read(document: Document, statements: Sequence["Statement"]) -> Document:
     return replace(document, q=q, q_as_written=written) if statements else document
 
 
+def subjects(typed: str, dag: Dag) -> list[str]:
+    """The name that each factor of a statement is for."""
+    return [_sides(factor[1], dag)[0] for factor in _FACTOR.finditer(typed)]
+
+
 def _sides(inside: str, dag: Dag) -> tuple[str, list[str]]:
     bar = next((match for match in _BAR.finditer(inside) if match[1]), None)
     sides = (inside[: bar.start()], inside[bar.end() :]) if bar else (inside, "")

@@ -13,6 +13,7 @@ from graphs.document import Document, Table
 from graphs.formats.draft import some
 from graphs.support.errors import GraphError
 from graphs.support.limits import MAX_HELD, check_cost
+from graphs.support.names import by_name
 from graphs.tables import is_complete, shape_of
 
 
@@ -43,8 +44,9 @@ def network_of(document: Document) -> Network | None:
 def check_unmixed(document: Document) -> None:
     discrete = [n for n in document.dag.order if n in document.tables or n in document.states]
     if document.gaussians and discrete:
+        gaussians = by_name(document.gaussians)
         raise GraphError(
-            f"This graph mixes Gaussians ({some(document.gaussians)}) with states or tables "
+            f"This graph mixes Gaussians ({some(gaussians)}) with states or tables "
             f"({some(discrete)}). Its posteriors are in general neither, so it gets formulas and "
             "verdicts, but no numbers."
         )

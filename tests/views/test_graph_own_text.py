@@ -2,7 +2,15 @@
 
 import pytest
 
-from elbo_lab.views.graph.events import ChangeEdge, Click, ShowTab, Write
+from elbo_lab.views.graph.events import (
+    AddNode,
+    ChangeEdge,
+    ChangeOverlay,
+    Click,
+    Rename,
+    ShowTab,
+    Write,
+)
 from elbo_lab.views.graph.numbers.events import SetCell
 from elbo_lab.views.graph.variational.kind import Mend
 from tests.views.test_graph import Student
@@ -23,10 +31,17 @@ def test_an_edge_of_q_adds_q_beneath_p_as_it_was_typed(p):
     assert student.box.text == p + "q(a | o)\nq(b | a, o)\n"
 
 
-@pytest.mark.parametrize("q", ["q(a|o) q(b|o)", "q(a|o)\nq(b|o)", "q(a|o); q(b|o)"])
-def test_a_typed_q_changes_in_its_place(q):
+@pytest.mark.parametrize(
+    ("q", "after"),
+    [
+        ("q(a|o) q(b|o)", "q(a | o)\nq(b | a, o)"),
+        ("q(a|o)\nq(b|o)", "q(a|o)\nq(b | a, o)"),
+        ("q(a|o); q(b|o)", "q(a|o); q(b | a, o)"),
+    ],
+)
+def test_a_typed_q_changes_in_its_place(q, after):
     student = typed(f"# mine\n{q}\n\n{CAUSES}").send(Click("o"), Mend("a", "b"))
-    assert student.box.text == f"# mine\nq(a | o)\nq(b | a, o)\n\n{CAUSES}"
+    assert student.box.text == f"# mine\n{after}\n\n{CAUSES}"
 
 
 def test_an_edge_of_q_leaves_the_p_of_a_plate_as_it_was_typed():
@@ -43,3 +58,32 @@ def test_a_comment_stays_beside_its_statement_when_the_graph_changes():
     student = typed(TABLES, "tables").send(ChangeEdge("add", "a", "b"))
     assert "p(a)=.3  # a guess" in student.box.text.splitlines()
     assert student.box.text.count("# a guess") == 1
+
+
+def test_each_factor_of_q_keeps_its_own_comment():
+    text = f"{CAUSES}q(a|o)  # for a\nq(b|o)  # for b\n"
+    student = typed(text).send(Click("o"), ChangeOverlay("delete", "o", "b"))
+    assert student.box.text == text.replace("q(b|o)", "q(b)")
+
+
+def test_a_comment_on_one_row_is_not_set_beside_another():
+    text = "a->o\np(a)=.3\np(o|a=true)=.9  # often\np(o|a=false)=.1  # seldom\n"
+    lines = typed(text, "tables").send(SetCell("o", 1, 0, "0.2")).box.text.splitlines()
+    assert [line for line in lines if "#" in line] == ["# often", "# seldom"]
+
+
+def test_an_edge_of_p_changes_only_its_childs_gaussian():
+    student = typed(CAUSES).send(ChangeEdge("add", "a", "b"))
+    assert student.box.text == CAUSES.replace("N(0, 1)", "N(a, 1)")
+
+
+def test_a_renamed_node_keeps_its_place_under_its_heading():
+    text = "# causes\nb->o\na->o\n\n# priors\np(a)=.3  # a guess\np(b)=1/4\n"
+    student = typed(text, "tables").send(Rename("a", "c"))
+    assert student.box.text == text.replace("a->o", "c -> o").replace("(a)=.3", "(c) = 0.3, 0.7")
+
+
+def test_a_new_child_gets_one_line_among_the_edges():
+    text = TABLES.replace("->", " -> ")
+    student = typed(text, "tables").send(AddNode("c", 300, 300, "o"))
+    assert student.box.text == text.replace("b -> o\n", "b -> o\no -> c\n")

@@ -3,8 +3,10 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 from elbo_lab.ui.graph_link import structure_text, without_numbers
+from elbo_lab.views.graph import statements
 from graphs import Document, GraphError, Question, parse_document
 from graphs.formats import notation, numbers, plates
 from graphs.formats.detection import detect
@@ -12,8 +14,6 @@ from graphs.plates import DEFAULT_SIZE
 
 LONGEST_KEPT = 3_000  # characters; a longer text is written anew
 _ROLE_OR_PLACE = re.compile(r"^\s*(given +[^-<\s]|plates +unrolled)|\[[^\]]*\b(a|b|given|at)\b")
-_GONE = "\0"  # where a statement stood
-_EMPTIED = re.compile(r"^[ \t;]*\0[\0 \t;]*$\n?|[ \t;]*\0[\0 \t;]*$|\0[ \t;]*", re.MULTILINE)
 
 
 def structure(document: Document) -> tuple[object, ...]:
@@ -25,24 +25,16 @@ def structure(document: Document) -> tuple[object, ...]:
 
 def rewrite(text: str, old: Document, new: Document) -> str:
     """A text for `new`, given one for `old`."""
-    graph, statements = numbers.split(text)
-    if not (statements or new.has_numbers):
-        return _rewrite_graph(text, old, new)
     old, new = replace(old, values={}), replace(new, values={})
-    if len(text) <= LONGEST_KEPT:
-        typed = text
-        if structure(old) != structure(new):
-            graph, lines = _apart(graph, statements)
-            graph = _rewrite_graph(graph, without_numbers(old), without_numbers(new))
-            typed = "\n".join(
-                [*(line for line in graph.splitlines() if line.strip("; ")), *lines, ""]
-            )
-            # One statement may be for all the copies, so a resized plate can keep its text.
-            if new.diagram and _says(typed, new):
-                return typed
-        with suppress(GraphError):
-            if _says(amended := _amend_statements(typed, old, new), new):
-                return amended
+    is_own = new.has_numbers or text.strip() != structure_text(old).strip()
+    if len(text) <= LONGEST_KEPT and is_own:
+        reshaped = structure(old) != structure(new)
+        with suppress(GraphError):  # a mistake, or a line that means nothing alone
+            # One statement may be for all the copies, so a resized plate can keep them all.
+            as_typed = [text] if reshaped and new.diagram else []
+            for typed in chain(as_typed, statements.amended(text, old, new)):
+                if _says(amended := _amend(typed, old, new) if reshaped else typed, new):
+                    return amended
     return anew(text, new)
 
 
@@ -76,74 +68,39 @@ def _says(text: str, new: Document) -> bool:
     return False
 
 
-def _apart(graph: str, statements: list[numbers.Statement]) -> tuple[str, list[str]]:
-    """The graph's text and a line for each statement, which takes the comment beside it along."""
-    rest, lines = graph.split("\n"), []
-    for parts, line in reversed(statements):
-        lines.append(parts["statement"].rstrip(", "))
-        if line and (comment := rest[line - 1].lstrip("; \t")).startswith(("#", "//")):
-            lines[-1], rest[line - 1] = f"{lines[-1]}  {comment}", ""
-    return "\n".join(rest), lines[::-1]
-
-
-def _amend_statements(text: str, old: Document, new: Document) -> str:
-    """Replace the statements whose numbers have changed where they stand, and append new ones."""
-    before, fresh = _statements(old), _statements(new)
-    if new.diagram and structure(old) != structure(new):
-        before = {}
-    placed, pieces, end = set(), [], 0
-    for statement in numbers.split(text)[1]:
-        parts, topic = statement.parts, _topic(statement, old, new)
-        if not fresh.get(topic) or fresh[topic] != before.get(topic):
-            lines = "" if topic in placed else "\n".join(fresh.get(topic, ()))
-            pieces += [text[end : parts.start("statement")], lines or _GONE]
-            end = parts.start("statement") + len(parts["statement"].rstrip(", " if lines else " "))
-        placed.add(topic)
-    kept = _EMPTIED.sub("", "".join(pieces) + text[end:]).rstrip()
-    added = (line for topic, lines in fresh.items() if topic not in placed for line in lines)
-    return "".join(line + "\n" for line in (kept, *added) if line)
-
-
-def _topic(statement: numbers.Statement, old: Document, new: Document) -> tuple[str, str]:
-    if node := numbers.subject(old, statement):
-        return "p", "" if new.diagram else node
-    return "q" if statement.parts["q"] else "given", ""
-
-
-def _statements(document: Document) -> dict[tuple[str, str], list[str]]:
-    """By topic: each node of p, and q as a whole. A p with plates is one topic too."""
-    p, order = replace(document, q={}), document.dag.order
-    groups = {"": order} if document.diagram else {node: (node,) for node in order}
-    found = {("p", name): numbers.write(p, nodes) for name, nodes in groups.items()}
-    return {
-        **found,
-        ("q", ""): numbers.write(replace(without_numbers(document), q=document.q), order),
-    }
-
-
-def _rewrite_graph(text: str, old: Document, new: Document) -> str:
-    plain = structure_text(new)
-    if max(len(text), len(plain)) <= LONGEST_KEPT and text.strip() != structure_text(old).strip():
-        with suppress(GraphError):  # a mistake, or a line that means nothing alone
-            if _is_notation(text) and _says(amended := _amend(text, plain), new):
-                return amended
-    return anew(text, new)
-
-
-def _amend(text: str, plain: str) -> str:
-    """Keep each line that is still true, and add those of `plain` that say anything more."""
-    fresh = {line: _facts(line) for line in plain.splitlines()}
-    truth = set[object]().union(*fresh.values())
+def _amend(text: str, old: Document, new: Document) -> str:
+    """Keep each line of the graph that is still true. What more there is to say goes in the place
+    of the first that is not, or else after the last. Statements about numbers stay."""
+    needed = _graph_lines(structure_text(new))
+    if sum(map(len, needed)) > LONGEST_KEPT or not _is_notation(text):
+        needed += [each.parts["statement"] for each in numbers.split(text)[1]]
+        return "".join(line + "\n" for line in needed)
+    truth = set[object]().union(*map(_facts, structure_text(without_numbers(new)).splitlines()))
+    ours = set(_graph_lines(structure_text(old)))  # a text that we wrote stays as short as can be
+    needless = ours - set(needed) if set(_graph_lines(text)) == ours else set()
     said: set[object] = set()
-    lines = []
+    lines: list[str] = []
+    gaps, last = [], 0
     for line in text.rstrip().splitlines():
-        if (facts := _facts(line)) <= truth:
+        graph, typed = numbers.split(line)
+        if (facts := _facts(graph)) <= truth and line not in needless:
             lines.append(line)
             said |= facts
+            last = len(lines) if facts else last
         else:
             lines += notation.comments(line)
-    lines += [line for line, facts in fresh.items() if not facts <= said]
+            gaps.append(len(lines))
+            lines += [each.parts["statement"] for each in typed]
+    more = [line for line in needed if not _facts(line) <= said]
+    keeps_order = any(line.startswith("plate ") for line in more)  # a new plate is the last
+    place = max([last, *gaps]) if keeps_order else min(gaps, default=last)
+    lines[place:place] = more
     return "".join(line + "\n" for line in lines)
+
+
+def _graph_lines(text: str) -> list[str]:
+    lines = map(str.strip, numbers.split(text)[0].splitlines())
+    return [line for line in lines if line and not line.startswith(("#", "//"))]
 
 
 def _facts(line: str) -> set[object]:
