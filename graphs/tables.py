@@ -289,7 +289,10 @@ def with_node_renamed(document: Document, old: str, new: str) -> Document:
         states=swap(document.states),
         values=swap(document.values),
         tables=Tables(tables),
-        gaussians={n: each.renamed({old: new}) for n, each in swap(document.gaussians).items()},
+        gaussians={
+            n: each.renamed({old: new}).on(dag.parents(n))
+            for n, each in swap(document.gaussians).items()
+        },
         q={n: by_name(swap(dict.fromkeys(parents))) for n, parents in swap(document.q).items()},
         dimensions=swap(document.dimensions),
     )

@@ -348,6 +348,21 @@ def _block(document: Document, head: str, typed: str) -> tuple[str, tuple[slice,
     return node, place, np.expand_dims(numbers, others)
 
 
+def restated(document: Document, statement: Statement) -> str:
+    """A table's statement in its own words, but with the document's numbers if it is of one row."""
+    import numpy as np
+
+    parts = statement.parts
+    node, place, typed = _block(document, parts["head"], parts["rows"])
+    now = document.tables[node][place] if node in document.tables else typed
+    if "|" in parts["rows"] or not (abs(now - typed) > 1e-12).any():
+        return parts["statement"]
+    row = now.reshape(-1, now.shape[-1])[0][: np.count_nonzero(typed >= 0)]
+    head = parts.string[parts.start("statement") : parts.start("rows")]
+    spaces = parts["rows"][len(parts["rows"].rstrip()) :]
+    return head + ", ".join(map(tables.write_number, row.tolist())) + spaces
+
+
 def _rows(typed: str, count: int, width: int, node: str) -> list[list[float]]:
     if comma := _DECIMAL_COMMA.search(typed):
         raise GraphError(

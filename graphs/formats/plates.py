@@ -111,6 +111,17 @@ def write(diagram: Diagram) -> list[str]:
 
 def with_sizes(text: str, diagram: Diagram) -> str:
     """The text as it was typed, with the diagram's sizes in the place of its own."""
-    rest = _STATEMENT.sub(lambda match: "\0" if match["size"] else match[0], text)
-    sizes = "".join(f"{size} = {value}\n" for size, value in diagram.sizes.items())
-    return re.sub("\0[\n;]?", "", rest).rstrip() + "\n" + sizes
+    unsaid, sizes = dict(diagram.sizes), diagram.all_sizes
+
+    def resized(match: re.Match[str]) -> str:
+        if (size := match["size"]) not in sizes:
+            return match[0]
+        unsaid.pop(size, None)
+        before, after = (
+            text[match.start() : match.start("value")],
+            text[match.end("value") : match.end()],
+        )
+        return f"{before}{sizes[size]}{after}"
+
+    rest = _STATEMENT.sub(resized, text).rstrip()
+    return rest + "\n" + "".join(f"{size} = {value}\n" for size, value in unsaid.items())

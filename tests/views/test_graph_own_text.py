@@ -8,6 +8,7 @@ from elbo_lab.views.graph.events import (
     ChangeOverlay,
     Click,
     Rename,
+    Resize,
     ShowTab,
     Write,
 )
@@ -51,7 +52,7 @@ def test_an_edge_of_q_leaves_the_p_of_a_plate_as_it_was_typed():
 
 def test_a_changed_table_keeps_its_place_and_its_comment():
     student = typed(TABLES, "tables").send(SetCell("a", 0, 0, "0.4"))
-    assert student.box.text == TABLES.replace("p(a)=.3", "p(a) = 0.4, 0.6")
+    assert student.box.text == TABLES.replace("p(a)=.3", "p(a)=0.4")
 
 
 def test_a_comment_stays_beside_its_statement_when_the_graph_changes():
@@ -66,10 +67,27 @@ def test_each_factor_of_q_keeps_its_own_comment():
     assert student.box.text == text.replace("q(b|o)", "q(b)")
 
 
+ROWS = "a->o\np(a)=.3\np(o|a=true)=90%  # often\np(o|a=false)=.1  # seldom\n"
+
+
+def test_a_changed_cell_changes_its_own_row_alone():
+    student = typed(ROWS, "tables").send(SetCell("o", 1, 0, "0.2"))
+    assert student.box.text == ROWS.replace("=.1", "=0.2")
+
+
 def test_a_comment_on_one_row_is_not_set_beside_another():
-    text = "a->o\np(a)=.3\np(o|a=true)=.9  # often\np(o|a=false)=.1  # seldom\n"
-    lines = typed(text, "tables").send(SetCell("o", 1, 0, "0.2")).box.text.splitlines()
+    lines = typed(ROWS, "tables").send(Rename("a", "c")).box.text.splitlines()
     assert [line for line in lines if "#" in line] == ["# often", "# seldom"]
+
+
+def test_a_rename_that_changes_the_nodes_order_leaves_the_lines_in_theirs():
+    lines = typed(CAUSES).send(Rename("a", "z")).box.text.splitlines()
+    assert lines[:4] == ["z ~ N(0, 1)", *CAUSES.splitlines()[1:4]]
+
+
+def test_a_resized_plate_changes_its_size_in_place():
+    text = "mu ~ N(0, 10)\nplate n = 1..N\nN = 4\no_n ~ N(mu, 0.5^2)\n\n# guide\nq(mu)\n"
+    assert typed(text).send(Resize("N", 1)).box.text == text.replace("N = 4", "N = 5")
 
 
 def test_an_edge_of_p_changes_only_its_childs_gaussian():

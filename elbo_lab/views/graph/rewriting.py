@@ -8,7 +8,7 @@ from itertools import chain
 from elbo_lab.ui.graph_link import structure_text, without_numbers
 from elbo_lab.views.graph import statements
 from graphs import Document, GraphError, Question, parse_document
-from graphs.formats import notation, numbers, plates
+from graphs.formats import gaussians, notation, numbers, plates
 from graphs.formats.detection import detect
 from graphs.plates import DEFAULT_SIZE
 
@@ -78,7 +78,10 @@ def _amend(text: str, old: Document, new: Document) -> str:
     truth = set[object]().union(*map(_facts, structure_text(without_numbers(new)).splitlines()))
     ours = set(_graph_lines(structure_text(old)))  # a text that we wrote stays as short as can be
     needless = ours - set(needed) if set(_graph_lines(text)) == ours else set()
-    said: set[object] = set()
+    normals = (each.parts for each in numbers.split(text)[1] if each.parts["normal"])
+    families = [gaussians.names_in(parts, new.dag) for parts in normals]
+    said: set[object] = {name for names in families for name in names}
+    said |= {(parent, node) for node, *parents in families for parent in parents}
     lines: list[str] = []
     gaps, last = [], 0
     for line in text.rstrip().splitlines():

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 
-from graphs import Document
+from graphs import Document, GraphError
 from graphs.formats import numbers, q_factors
 
 Topic = tuple[str, str]  # "states", "p", "q" or "given", and the node that it is said of
@@ -14,13 +15,24 @@ _EMPTIED = re.compile(r"^[ \t;]*\0[\0 \t;]*$\n?|[ \t;]*\0[\0 \t;]*$|\0[ \t;]*", 
 
 
 def amended(text: str, old: Document, new: Document) -> Iterator[str]:
-    """First with only what has changed replaced. Then with everything, in case that is too little:
-    a typed statement can say more than the one that we would write for its node."""
+    """Texts to try, with ever more replaced: the rows that changed, their nodes' statements, and
+    all. A typed statement can say more than the one that we would write for its node."""
     before, fresh = _written(old), _written(new)
     typed = [(each.parts, _topics(each, old)) for each in numbers.split(text)[1]]
     changed = {topic for topic in {*before, *fresh} if before.get(topic) != fresh.get(topic)}
+    if changed and old.dag == new.dag and all(k == "p" and n in old.tables for k, n in changed):
+        with suppress(GraphError):  # as for a statement about all the copies
+            yield _row_by_row(text, new)
     yield _replaced(text, typed, fresh, {*changed, GIVEN})
     yield _replaced(text, typed, fresh, {*fresh, *(t for _, topics in typed for t in topics)})
+
+
+def _row_by_row(text: str, new: Document) -> str:
+    for each in reversed(numbers.split(text)[1]):
+        if each.parts["head"]:
+            start, end = each.parts.span("statement")
+            text = text[:start] + numbers.restated(new, each) + text[end:]
+    return text
 
 
 def _written(document: Document) -> dict[Topic, list[str]]:
