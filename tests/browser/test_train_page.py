@@ -205,6 +205,7 @@ def test_a_drawn_model_writes_each_digit_in_ten_styles(visit, serious_findings):
     expect(samples).not_to_have_attribute("src", untrained)
     press(page, "Pause")
     expect(status(page)).to_contain_text("Paused")
+    harness.settle(page)  # until the paused weights have been measured
     expect(page.locator(".sample-rows .values")).to_have_text("0123456789")
     expect(page.locator("[data-key=model] .overlay")).to_have_count(2)
     terms = page.locator("[data-key=model] .note").all_text_contents()

@@ -63,9 +63,8 @@ def _replaced(
             continue
         lines = []
         for topic in topics:
-            heirs = (
-                each for each in added if each[0] == topic[0] and each in left
-            )  # as if renamed
+            # A topic that is gone gives its place to a new one, as after a rename.
+            heirs = (each for each in added if each[0] == topic[0] and each in left)
             lines += left.pop(topic if topic in fresh else next(heirs, topic), [])
         # A comment on one of a table's several lines is not about the lines that replace them all.
         if not lines or any(uses[topic] > 1 for topic in topics):
