@@ -105,3 +105,10 @@ def test_a_new_child_gets_one_line_among_the_edges():
     text = TABLES.replace("->", " -> ")
     student = typed(text, "tables").send(AddNode("c", 300, 300, "o"))
     assert student.box.text == text.replace("b -> o\n", "b -> o\no -> c\n")
+
+
+def test_comments_stay_when_the_graph_is_too_long_to_amend():
+    parents, children = (",".join(f"{stem}{i}" for i in range(16)) for stem in ("cause", "effect"))
+    student = typed(f"# all to all\n{{{parents}}} -> {{{children}}}\np(cause0)=.3\n", "paths")
+    lines = student.send(ChangeEdge("delete", "cause1", "effect1")).box.text.splitlines()
+    assert (lines[0], lines[-1], len(lines)) == ("# all to all", "p(cause0)=.3", 257)

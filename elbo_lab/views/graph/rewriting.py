@@ -73,8 +73,8 @@ def _amend(text: str, old: Document, new: Document) -> str:
     of the first that is not, or else after the last. Statements about numbers stay."""
     needed = _graph_lines(structure_text(new))
     if sum(map(len, needed)) > LONGEST_KEPT or not _is_notation(text):
-        needed += [each.parts["statement"] for each in numbers.split(text)[1]]
-        return "".join(line + "\n" for line in needed)
+        kept = "".join(each.parts["statement"] + "\n" for each in numbers.split(text)[1])
+        return anew(text, without_numbers(new)) + kept
     truth = set[object]().union(*map(_facts, structure_text(without_numbers(new)).splitlines()))
     ours = set(_graph_lines(structure_text(old)))  # a text that we wrote stays as short as can be
     needless = ours - set(needed) if set(_graph_lines(text)) == ours else set()
