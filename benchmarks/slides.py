@@ -67,7 +67,7 @@ class Slide:
 def measure(page: Page) -> Slide:
     """The slide on show, once it has come to rest."""
     page.wait_for_function("""() => !document.querySelector(
-        "[data-current] .nested-room:not(:has(.lab-view > .stack > *))"
+        "[data-current] .nested-room:not(:has(.lab-view.filled))"
     )""")
     settle(page)
     while not page.evaluate(STILL):

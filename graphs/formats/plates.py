@@ -117,10 +117,7 @@ def with_sizes(text: str, diagram: Diagram) -> str:
         if (size := match["size"]) not in sizes:
             return match[0]
         unsaid.pop(size, None)
-        before, after = (
-            text[match.start() : match.start("value")],
-            text[match.end("value") : match.end()],
-        )
+        before, _, after = match[0].rpartition(match["value"])
         return f"{before}{sizes[size]}{after}"
 
     rest = _STATEMENT.sub(resized, text).rstrip()

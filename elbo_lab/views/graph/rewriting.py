@@ -71,15 +71,14 @@ def _says(text: str, new: Document) -> bool:
 def _amend(text: str, old: Document, new: Document) -> str:
     """Keep each line of the graph that is still true. What more there is to say goes in the place
     of the first that is not, or else after the last. Statements about numbers stay."""
-    needed = _graph_lines(structure_text(new))
+    needed, stated = _graph_lines(structure_text(new)), numbers.split(text)[1]
     if sum(map(len, needed)) > LONGEST_KEPT or not _is_notation(text):
-        kept = "".join(each.parts["statement"] + "\n" for each in numbers.split(text)[1])
+        kept = "".join(each.parts["statement"] + "\n" for each in stated)
         return anew(text, without_numbers(new)) + kept
     truth = set[object]().union(*map(_facts, structure_text(without_numbers(new)).splitlines()))
     ours = set(_graph_lines(structure_text(old)))  # a text that we wrote stays as short as can be
     needless = ours - set(needed) if set(_graph_lines(text)) == ours else set()
-    normals = (each.parts for each in numbers.split(text)[1] if each.parts["normal"])
-    families = [gaussians.names_in(parts, new.dag) for parts in normals]
+    families = [gaussians.names_in(parts, new.dag) for parts, _ in stated if parts["normal"]]
     said: set[object] = {name for names in families for name in names}
     said |= {(parent, node) for node, *parents in families for parent in parents}
     lines: list[str] = []
